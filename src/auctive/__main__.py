@@ -1,0 +1,3 @@
+from auctive.cli import main
+
+main()

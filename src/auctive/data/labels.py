@@ -1,0 +1,104 @@
+"""Labels as people give them, to class codes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from auctive.arrays import Ints
+from auctive.errors import AuctiveError
+
+BLANK = -1
+"""The code of a label that was left empty."""
+
+_YES, _NO = "1", "0"
+_SPELLINGS = dict.fromkeys(("true", "t", "yes", "y"), _YES)
+_SPELLINGS |= dict.fromkeys(("false", "f", "no", "n"), _NO)
+
+
+def label_key(label: Any) -> str | None:
+    """What is left of a label without its spelling: `Yes `, `TRUE` and `1.0` are one. None if blank."""
+    text = "" if label is None else str(label).strip().casefold()
+    if text in ("", "nan", "<na>", "nat"):
+        return None
+    try:
+        number = float(text)
+    except ValueError:
+        return _SPELLINGS.get(text, text)
+    return str(int(number)) if number.is_integer() and abs(number) < 2**53 else text
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The classes of a task, by code.
+
+    Two classes are (negative, positive), and either may be None until a label names it. A list
+    that the user gave keeps its order.
+    """
+
+    names: tuple[Any, ...] = (None, None)
+    listed: bool = False
+    positive_given: bool = False
+
+    @classmethod
+    def of(cls, positive: Any = None, classes: Sequence[Any] | None = None) -> "Classes":
+        if classes is None:
+            return cls((None, _plain(positive)), positive_given=positive is not None)
+        names = tuple(_plain(name) for name in classes)
+        if positive is not None:
+            raise AuctiveError("Give positive= for two classes or classes= for many, not both.")
+        if len(names) < 2 or len(set(names)) < len(names) or None in map(label_key, names):
+            raise AuctiveError(f"classes= needs two or more different names, not {list(names)}.")
+        return cls(names, listed=True)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def array(self) -> NDArray[Any]:
+        """The names as scikit-learn takes them: of one type, or else as text."""
+        mixed = len({isinstance(name, str) for name in self.names}) > 1
+        return np.array([str(name) for name in self.names] if mixed else self.names)
+
+    def encode(self, labels: Iterable[Any]) -> tuple["Classes", Ints]:
+        """Each label's code, or `BLANK`, and the classes with any name that these labels add."""
+        classes, found, codes = self, {}, []
+        for label in map(_plain, labels):
+            spelt = str(label)
+            if spelt not in found:
+                classes, found[spelt] = classes._code(label)
+            codes.append(found[spelt])
+        return classes, np.array(codes, dtype=np.int64)
+
+    def _code(self, label: Any) -> tuple["Classes", int]:
+        key = label_key(label)
+        if key is None:
+            return self, BLANK
+        # As spelt first, since a list may hold both the letter Y and the digit 1.
+        for known, wanted in (
+            (map(str, self.names), str(label)),
+            (map(label_key, self.names), key),
+        ):
+            for code, name in enumerate(known):
+                if name == wanted and self.names[code] is not None:
+                    return self, code
+        if None not in self.names:
+            names = ", ".join(map(repr, self.names))
+            advice = "" if self.listed else ", or list every class with classes="
+            raise AuctiveError(f"The label {label!r} is not one of {names}. Correct it{advice}.")
+        negative, positive = self.names
+        if positive is None and key == _YES:
+            return replace(self, names=(negative, label)), 1
+        if negative is None and (self.positive_given or key in (_NO, "-1")):
+            return replace(self, names=(label, positive)), 0
+        raise AuctiveError(
+            f"It is not clear whether the label {label!r} should rank first or last. "
+            "Name the class to rank first with positive= (--positive on the command line)."
+        )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    return value.as_py() if hasattr(value, "as_py") else value

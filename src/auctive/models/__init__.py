@@ -1,0 +1,1 @@
+"""A typed table and labels to scores."""

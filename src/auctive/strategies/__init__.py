@@ -1,0 +1,1 @@
+"""Scores and look-aheads to picks."""

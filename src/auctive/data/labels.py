@@ -13,13 +13,16 @@ from auctive.errors import AuctiveError
 BLANK = -1
 """The code of a label that was left empty."""
 
+SKIPS = ("skip", "skipped", "?")
+"""What a person types for a row that they cannot judge."""
+
 _YES, _NO = "1", "0"
 _SPELLINGS = dict.fromkeys(("true", "t", "yes", "y"), _YES)
 _SPELLINGS |= dict.fromkeys(("false", "f", "no", "n"), _NO)
 
 
 def label_key(label: Any) -> str | None:
-    """What is left of a label without its spelling: `Yes `, `TRUE` and `1.0` are one. None if blank."""
+    """A label without its spelling: `Yes `, `TRUE` and `1.0` are one. None if it is blank."""
     text = "" if label is None else str(label).strip().casefold()
     if text in ("", "nan", "<na>", "nat"):
         return None
@@ -28,6 +31,21 @@ def label_key(label: Any) -> str | None:
     except ValueError:
         return _SPELLINGS.get(text, text)
     return str(int(number)) if number.is_integer() and abs(number) < 2**53 else text
+
+
+def classes_among(labels: Iterable[str]) -> tuple[str, ...]:
+    """The classes that a column of labels holds, each under its first spelling.
+
+    Beside a yes and a no, any third word is more likely a slip than a class, so none are given.
+    """
+    found: dict[str | None, str] = {}
+    for label in labels:
+        found.setdefault(label_key(label), label)
+    names = tuple(name for key, name in found.items() if key not in (None, *SKIPS))
+    numbered = all(key.lstrip("-").isdigit() for key in found if key not in (None, *SKIPS) and key)
+    short = all(len(name) == 1 for name in names)
+    slip = {_YES, _NO} <= found.keys() and not (numbered or (short and len(names) > 3))
+    return () if slip or len(names) < 2 else names
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,36 @@
+"""How a project reads its columns, worked out once and kept."""
+
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from auctive.project.ledger import Ledger
+from auctive.project.rows import Rows
+from auctive.project.settings import Settings
+
+if TYPE_CHECKING:
+    from auctive.data.table import Table
+
+
+def read(frame: pl.DataFrame, settings: Settings) -> "Table":
+    from auctive.data.reading import as_table
+
+    return as_table(frame, columns=settings.kinds())
+
+
+class Typed:
+    """The project's rows as a typed table, read again only when they or the kinds change."""
+
+    def __init__(self, ledger: Ledger, rows: Rows) -> None:
+        self._ledger, self._rows, self._lock = ledger, rows, Lock()
+        self._kept: tuple[Any, Table] | None = None
+
+    def table(self) -> "Table":
+        with self._ledger.current() as ledger:
+            settings = ledger.settings
+        frame, kept = self._rows.frame(), self._kept
+        stamp = (len(frame), settings.kinds())
+        if kept is None or kept[0] != stamp:
+            kept = self._kept = (stamp, read(frame, settings))
+        return kept[1]

@@ -1,0 +1,333 @@
+"""`Project`: the commands, from Python."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import polars as pl
+
+from auctive.arrays import Floats
+from auctive.errors import AuctiveError
+from auctive.project import (
+    adding,
+    columns,
+    founding,
+    outputs,
+    recording,
+    reservations,
+    status,
+    todo,
+)
+from auctive.project.learning import Learning
+from auctive.project.ledger import Entry, Ledger
+from auctive.project.recording import Told, person, positions
+from auctive.project.rows import Rows, search
+from auctive.project.settings import Goal, Settings
+from auctive.project.store import Store
+
+
+class Project:
+    """A labelling project in one file. `Project(path)` opens one and `Project.create` makes one.
+
+    Rows are named by position, from 0. Whatever a method records is on disk when it returns.
+    Threads may share a project, and processes its file: each call sees what others have recorded.
+    Only `ask`, `scores`, `rank` and `status` use the model, and no other method waits for them.
+    `who` is a person's name, and defaults to the user's login.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self.store = Store(self.path)
+        self._ledger, self._rows = Ledger(self.store), Rows(self.store)
+        self._typed = columns.Typed(self._ledger, self._rows)
+        self._learning = Learning(self._ledger, self._typed)
+        try:
+            self.store.check()
+            len(self)
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def create(
+        cls,
+        path: str | Path,
+        data: Any,
+        *,
+        label: str | None = None,
+        positive: Any = None,
+        classes: Sequence[Any] = (),
+        id: str | None = None,
+        ignore: Sequence[str] = (),
+        columns: Mapping[str, str] | None = None,
+        goal: Goal = "rank",
+        model: str = "auto",
+        strategy: str = "auto",
+        audit_share: float = 0.2,
+        seed: int = 0,
+        sheet: str | None = None,
+        who: str | None = None,
+    ) -> Self:
+        """Make a project from a copy of `data`, a file or a table. `path` must not exist.
+
+        `label` is a column with any labels known so far, and `id` one that names each row.
+        `positive` is the class to rank first, unless that is yes, true or 1. `classes` lists them
+        all. `columns` gives the kind of any that would be misread, such as `{"zip": "category"}`.
+        """
+        founding.refuse_to_overwrite(Path(path))
+        frame, source = founding.frame_of(data, sheet)
+        ignored = dict.fromkeys([ignore] if isinstance(ignore, str) else ignore, "ignored")
+        settings = Settings(
+            secrets.token_hex(16),
+            source=source or "",
+            goal=goal,
+            positive=positive,
+            classes=tuple(classes),
+            label=label,
+            id=id,
+            columns={**(columns or {}), **ignored},
+            model=model,
+            strategy=strategy,
+            audit_share=audit_share,
+            seed=seed,
+        )
+        founding.found(Path(path), frame, settings, person(who))
+        return cls(path)
+
+    def configure(
+        self,
+        *,
+        positive: Any = None,
+        classes: Sequence[Any] = (),
+        columns: Mapping[str, str] | None = None,
+        goal: Goal | None = None,
+    ) -> None:
+        """Correct the settings. Anything left out stays as it is.
+
+        `positive` and `classes` are as in `create`, and must keep any class that has labels.
+        `columns` replaces the kinds given so far; the kind "ignored" leaves a column out.
+        """
+        changes: dict[str, Any] = {"goal": goal} if goal else {}
+        if positive is not None or classes:
+            changes |= {"positive": positive, "negative": None, "classes": tuple(classes)}
+        if columns is not None:
+            changes["columns"] = dict(columns)
+        founding.change(self._ledger, self._rows.frame(), changes)
+
+    # What there is.
+
+    def __len__(self) -> int:
+        with self._ledger.current() as ledger:
+            return ledger.n_rows
+
+    @property
+    def settings(self) -> Settings:
+        with self._ledger.current() as ledger:
+            return ledger.settings
+
+    @property
+    def classes(self) -> list[str]:
+        """The labels to choose from. Of two, the positive comes first."""
+        with self._ledger.current() as ledger:
+            return ledger.choices
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """How each column is read: number, date, category, boolean or text; or else why it is
+        left out: label, id, constant or ignored."""
+        kinds = {column.name: str(column.kind) for column in self._typed.table().schema.columns}
+        return kinds | ({label: "label"} if (label := self.settings.label) else {})
+
+    @property
+    def labels(self) -> dict[int, str]:
+        """The label that counts for each labelled row, which is its latest."""
+        with self._ledger.current() as ledger:
+            return dict(ledger.labels)
+
+    @property
+    def skipped(self) -> list[int]:
+        """The rows that were skipped and have no label. `ask` leaves them out."""
+        with self._ledger.current() as ledger:
+            return sorted(ledger.skipped)
+
+    def rows(self, rows: Any = None) -> pl.DataFrame:
+        """The user's columns, as they came, for these positions or for every row."""
+        frame = self._rows.frame()
+        return frame if rows is None else frame[positions(rows, len(frame)), :]
+
+    def search(self, text: str, limit: int = 50) -> list[int]:
+        """The first rows that hold every word of `text`, in any column and any case."""
+        return search(self._rows.frame(), text, limit)
+
+    def history(
+        self, *, who: str | None = None, row: int | None = None, standing: bool = False
+    ) -> list[Entry]:
+        """The log, oldest first. With `standing`, without the undos and what they took back."""
+        with self._ledger.current() as ledger:
+            return [
+                entry
+                for entry in ledger.entries
+                if who in (None, entry.who) and row in (None, entry.row)
+                if not standing or (entry.undoes is None and entry.id not in ledger.undone)
+            ]
+
+    # Handing rows out.
+
+    def ask(
+        self, n: int = 1, *, who: str | None = None, hours: float = reservations.HOURS
+    ) -> list[int]:
+        """The `n` rows most worth a label, reserved for `who`. Fewer come when fewer are free."""
+        if not isinstance(n, int) or n < 0:
+            raise AuctiveError(f"Ask for a whole number of rows, 0 or more, not {n!r}.")
+        return self._learning.ask(n, person(who), hours)
+
+    def todo(self, rows: Any) -> pl.DataFrame:
+        """These rows as a table to fill in and give to `tell`."""
+        rows = positions(rows, len(self))
+        return todo.sheet(self.rows(rows), rows, self.settings)
+
+    def reserved(self, who: str | None = None) -> list[int]:
+        """The rows that `who` still holds, in the order that they were handed out."""
+        return [row for row, name in reservations.held(self.store).items() if name == person(who)]
+
+    def reserve(
+        self, rows: Any, *, who: str | None = None, hours: float = reservations.HOURS
+    ) -> list[int]:
+        """Reserve these rows, or renew them. It gives those that nobody else holds."""
+        with self._ledger.writing() as db:
+            held, name = reservations.held(self.store), person(who)
+            free = [r for r in positions(rows, self._ledger.n_rows) if held.get(r, name) == name]
+            reservations.reserve(db, free, name, hours)
+        return free
+
+    def release(self, rows: Any = None, *, who: str | None = None) -> int:
+        """Hand back these of a person's rows, or all of them. It gives how many there were."""
+        rows = None if rows is None else positions(rows, len(self))
+        with self.store.writing() as db:
+            return reservations.release(db, rows, person(who))
+
+    # Recording.
+
+    def label(
+        self,
+        row: int,
+        label: Any,
+        *,
+        who: str | None = None,
+        note: str | None = None,
+        key: str | None = None,
+    ) -> Told:
+        """Label any one row. A call whose `key` has been seen before records nothing."""
+        return recording.one(self._ledger, row, label, person(who), note, key)
+
+    def skip(
+        self, row: int, *, who: str | None = None, note: str | None = None, key: str | None = None
+    ) -> Told:
+        """Set a row aside, as `label` would label it. Any label that it has stays."""
+        return recording.one(self._ledger, row, recording.SKIP, person(who), note, key)
+
+    def tell(
+        self,
+        rows: Any,
+        labels: Any = None,
+        *,
+        who: str | None = None,
+        sheet: str | None = None,
+        again: bool = False,
+    ) -> Told:
+        """Record a filled-in to-do file or table, or else positions and their labels.
+
+        If one label is refused, none is recorded. A blank changes nothing, and "skip" skips.
+        What a file has told before is not recorded twice, unless `again`.
+        """
+        if labels is None:
+            frame, source = founding.frame_of(rows, sheet)
+            return todo.tell(self._ledger, self._rows.frame(), frame, person(who), source, again)
+        labels = [labels] if isinstance(labels, str) or not hasattr(labels, "__iter__") else labels
+        with self._ledger.writing() as db:
+            rows = positions(rows, self._ledger.n_rows)
+            answers = recording.understood(self._ledger, rows, list(labels))
+            return recording.record(self._ledger, db, answers, person(who))
+
+    def undo(
+        self, *, who: str | None = None, row: int | None = None, key: str | None = None
+    ) -> list[Entry]:
+        """Take back a person's latest call that recorded anything, or their last word on `row`.
+
+        It gives the entries taken back, which stay in the log. Earlier labels count again.
+        """
+        return recording.undo(self._ledger, person(who), row, key)
+
+    def add(
+        self,
+        data: Any,
+        *,
+        label: str | None = None,
+        sheet: str | None = None,
+        who: str | None = None,
+    ) -> adding.Added:
+        """Append the rows that the project does not have yet, and record any labels they carry."""
+        frame, source = founding.frame_of(data, sheet)
+        return adding.add(self._ledger, self._rows, self._typed, frame, label, person(who), source)
+
+    # Results.
+
+    def scores(self, data: Any = None) -> Floats:
+        """The probability of the positive class, or of each class, for every row or for `data`."""
+        frame = None if data is None else founding.frame_of(data)[0]
+        with self._learning.current() as learner:
+            return outputs.ready(learner).scores(frame)
+
+    def rank(
+        self,
+        data: Any = None,
+        *,
+        only: str | None = None,
+        by: str | None = None,
+        top: int | None = None,
+        explain: bool = False,
+        sheet: str | None = None,
+    ) -> pl.DataFrame:
+        """The project's rows, or those of `data`, best first, with `auctive_score`.
+
+        `only` keeps the "labelled", "unlabelled" or "skipped" rows, or those of one class. `by`
+        is the class to put first, and `top` the number of rows to keep. `explain` adds
+        `auctive_why`, the columns that drove each score.
+        """
+        new = None if data is None else founding.frame_of(data, sheet)[0]
+        return outputs.rank(self._ledger, self._learning, new, only, by, top, explain)
+
+    def export(self, *, only: str | None = None, history: bool = False) -> pl.DataFrame:
+        """The rows in their own order with `auctive_label`, or else the whole log."""
+        return outputs.export(self._ledger, self._rows, only, history)
+
+    def progress(self) -> dict[str, Any]:
+        """The counts in `status`, which need no model."""
+        return status.progress(self._ledger)
+
+    def status(self, *, level: float = 0.9, recall: float = 0.95) -> dict[str, Any]:
+        """How far the work has come and how good the ranking is, as data fit for JSON.
+
+        Beside the counts are `ready` (whether there is a ranking), `estimate` (`auc`, `low` and
+        `high` are None while short of audit labels), `advice` on stopping, `importance` (a list
+        of `column` and `share`), and `sentences`: a list of them under each of "progress",
+        "estimate", "advice" and "importance".
+        """
+        return status.status(self._ledger, self._learning, level, recall)
+
+    def estimates(self) -> list[dict[str, Any]]:
+        """The estimates that `status` has given: `labelled`, `at`, `auc`, `low` and `high`."""
+        return status.estimates(self.store)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.path)!r}: {len(self):,} rows, {len(self.labels):,} labelled)"

@@ -36,6 +36,14 @@ class Labelled:
     def plus(self, row: int, label: int) -> "Labelled":
         return Labelled(np.append(self.rows, row), np.append(self.labels, label), self.names)
 
+    def resampled(self, rng: np.random.Generator) -> "Labelled":
+        """A bootstrap sample, drawn within each class so that none goes missing."""
+        by_class = np.argsort(self.labels, kind="stable")
+        counts = np.bincount(self.labels)
+        firsts = counts.cumsum() - counts
+        drawn = by_class[firsts[self.labels] + rng.integers(counts[self.labels])]
+        return Labelled(self.rows[drawn], self.labels[drawn], self.names)
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
@@ -60,6 +68,12 @@ class Prediction:
         return (np.concatenate([1 - p, p]) if len(p) == 1 else p).T
 
     @property
+    def decisions(self) -> Ints:
+        """The class code that each row's scores point to."""
+        scores = self.scores
+        return (scores[0] > 0).astype(np.int64) if len(scores) == 1 else scores.argmax(axis=0)
+
+    @property
     def margins(self) -> Floats:
         """How far each row is from a change of decision."""
         if len(self.scores) == 1:
@@ -78,6 +92,13 @@ class Outcomes:
     """By candidate, label, ranked class and row."""
     scores: Floats | None = None
     """Shaped as `probabilities`; None where those rank the rows themselves."""
+    monotone: bool = False
+    """Whether the probabilities rise with the scores, so that a sort of either gives both."""
+
+    @property
+    def ranking(self) -> Floats:
+        """What ranks the rows."""
+        return self.probabilities if self.scores is None else self.scores
 
 
 class Predictor(Protocol):

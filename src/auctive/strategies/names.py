@@ -5,11 +5,29 @@ from typing import Any
 
 from auctive.errors import AuctiveError, unknown
 
+_LOOKING_AHEAD: dict[str, tuple[str, dict[str, Any]]] = {
+    "ers": ("ahead:ErrorReduction", {}),
+    "ers-01": ("ahead:ErrorReduction", {"loss": "zero-one"}),
+    "estauc": ("ahead:EstimatedAUC", {}),
+    "rar": ("ahead:RankReinforcing", {}),
+    "rar-margin": ("ahead:RankReinforcing", {"ties": "margin"}),
+}
+
 # A class is named, not imported, so that listing the choices costs nothing.
 STRATEGIES: dict[str, tuple[str, dict[str, Any]]] = {
     "auto": ("auto:Auto", {}),
     "random": ("simple:Random", {}),
     "closest": ("simple:Closest", {}),
+    "relevance": ("simple:Relevance", {}),
+    "committee": ("committee:Committee", {}),
+    "ranc": ("ranks:RankClimbing", {}),
+    "rasp": ("ranks:RankSampling", {}),
+    "random-cs": ("simple:RandomClosest", {}),
+    **_LOOKING_AHEAD,
+    **{
+        f"{name}-cs": (path, settings | {"closest": True, "candidates": 100})
+        for name, (path, settings) in _LOOKING_AHEAD.items()
+    },
 }
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from auctive.arrays import Floats
+from auctive.arrays import Bools, Floats
+from auctive.compiled import kernel
 
 
 def pairs_above_chance(positive: Floats) -> Floats:
@@ -16,3 +17,59 @@ def pairs_above_chance(positive: Floats) -> Floats:
     ascending = np.sort(positive, axis=-1)
     weights = np.arange(1 - n, n, 2, dtype=positive.dtype) - 1
     return (ascending @ weights + np.einsum("...i,...i", ascending, ascending)) / 2
+
+
+def ordered_pairs(positive: Floats, scores: Floats | None = None) -> Floats:
+    """Σ p_a (1 − p_b) over pairs of rows, on the last axis, in which a ranks strictly above b.
+
+    Rows are ranked by `scores`, or else by their probabilities. Those are sorted in single
+    precision, which is twice as fast: rows that it confuses have next to no effect on the sum.
+    """
+    shape, n = positive.shape[:-1], positive.shape[-1]
+    if scores is None:
+        ascending = positive.reshape(-1, n).astype(np.float32, order="C")
+        ascending.sort()
+        return _running_pairs(ascending, ascending).reshape(shape)
+    scores, positive = (np.asarray(a, np.float64).reshape(-1, n) for a in (scores, positive))
+    order = scores.argsort()
+    in_order = (np.take_along_axis(a, order, axis=1) for a in (scores, positive))
+    return _running_pairs(*in_order).reshape(shape)
+
+
+def kept_pairs(scores: Floats, high: Bools, low: Bools) -> tuple[Floats, Floats]:
+    """Of pairs of a `high` row and a `low` one: those in that order, and the sum of their margins."""
+    flat = np.asarray(scores, np.float64).reshape(-1, scores.shape[-1])
+    highs, lows = (flat.take(np.flatnonzero(side), axis=1) for side in (high, low))
+    highs.sort()
+    lows.sort()
+    counts, margins = np.zeros((2, len(flat)))
+    _merge(highs, lows, counts, margins)
+    return counts.reshape(scores.shape[:-1]), margins.reshape(scores.shape[:-1])
+
+
+@kernel
+def _running_pairs(scores: Floats, positive: Floats) -> Floats:
+    pairs = np.empty(len(scores))
+    for k in range(len(scores)):
+        total = negatives_seen = negatives_below = 0.0
+        last = scores[k, 0]
+        for i in range(scores.shape[1]):
+            negatives_below = negatives_seen if scores[k, i] != last else negatives_below
+            last = scores[k, i]
+            total += positive[k, i] * negatives_below
+            negatives_seen += 1.0 - positive[k, i]
+        pairs[k] = total
+    return pairs
+
+
+@kernel
+def _merge(highs: Floats, lows: Floats, counts: Floats, margins: Floats) -> None:
+    for k in range(len(highs)):
+        below, sum_below, count, margin = 0, 0.0, 0, 0.0
+        for score in highs[k]:
+            while below < lows.shape[1] and lows[k, below] < score:
+                sum_below += lows[k, below]
+                below += 1
+            count += below
+            margin += below * score - sum_below
+        counts[k], margins[k] = count, margin

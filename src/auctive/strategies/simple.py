@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from auctive.arrays import Ints, smallest
+from auctive.models.fit import Fit
+from auctive.strategies.checks import check_count, check_two_classes
 from auctive.strategies.query import Query
 
 
@@ -22,4 +24,32 @@ class Closest:
     """The rows whose scores are nearest the decision threshold."""
 
     def pick(self, query: Query, n: int) -> Ints:
-        return query.available[smallest(query.fit.predict(query.available).margins, n)]
+        return closest(query.fit, query.available, n)
+
+
+@dataclass(frozen=True)
+class RandomClosest:
+    """Uniformly among the `candidates` rows nearest the threshold: the control for look-ahead."""
+
+    candidates: int = 100
+
+    def __post_init__(self) -> None:
+        check_count("candidates", self.candidates)
+
+    def pick(self, query: Query, n: int) -> Ints:
+        near = closest(query.fit, query.available, max(n, self.candidates))
+        return query.rng.choice(near, n, replace=False)
+
+
+@dataclass(frozen=True)
+class Relevance:
+    """The highest scores first, for finding every positive."""
+
+    def pick(self, query: Query, n: int) -> Ints:
+        check_two_classes("relevance", query)
+        return query.available[smallest(-query.fit.predict(query.available).scores[0], n)]
+
+
+def closest(fit: Fit, rows: Ints, n: int) -> Ints:
+    """The `n` of `rows` nearest a change of decision, nearest first."""
+    return rows[smallest(fit.predict(rows).margins, n)]

@@ -1,9 +1,9 @@
 """The loop: ask for rows, tell their labels, get scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,10 @@ from auctive.data.labels import BLANK, Classes
 from auctive.data.reading import as_table, read_as
 from auctive.data.table import Kind
 from auctive.errors import AuctiveError, NotEnoughLabelsError
+from auctive.evaluation.advice import Advice
+from auctive.evaluation.auditor import Auditor, draw_audit
+from auctive.evaluation.estimate import Estimate
+from auctive.evaluation.record import Draw, Record
 from auctive.models.fit import Fit, Labelled
 from auctive.models.foreign import trainer_for
 from auctive.models.names import make_model
@@ -42,6 +46,8 @@ class ActiveLearner:
         Every class, for a task with more than two. `scores` has a column for each, in this order.
     columns
         The kind of any column that would be read wrongly, such as `{"zip": "category"}`.
+    audit_share
+        The share of the rows from `ask` that are drawn at random, so that `estimate` can answer.
     random_state
         With the same seed, the same calls give the same picks.
     """
@@ -55,8 +61,12 @@ class ActiveLearner:
         positive: Any = None,
         classes: Sequence[Any] | None = None,
         columns: Mapping[str, Kind] | None = None,
+        audit_share: float = 0.0,
         random_state: int | np.random.Generator | None = None,
     ) -> None:
+        if not isinstance(audit_share, Real) or not 0 <= audit_share <= 1:
+            raise AuctiveError(f"audit_share= takes a number from 0 to 1, not {audit_share!r}.")
+        self.audit_share = float(audit_share)
         self.model = model
         self.strategy = strategy
         self._classes = Classes.of(positive, classes)
@@ -75,21 +85,27 @@ class ActiveLearner:
         self._labels = np.full(len(self._pool), BLANK, dtype=np.int32)
         self._pending: dict[int, None] = {}
         self._fit: Fit | None = None
+        self._record = Record()
+        self._audit_seed = int(self._rng.integers(2**31))
 
     def ask(self, n: int = 1) -> Ints:
         """The positions of the `n` unlabelled rows most worth a label, best first.
 
         Fewer come back when fewer are left. A row is not offered again until it is released, or
-        no others remain.
+        no others remain. With `audit_share`, audit rows take random places among them.
         """
-        if not isinstance(n, Integral) or n < 0:
-            raise AuctiveError(f"Ask for a whole number of rows, 0 or more, not {n!r}.")
+        _check_size(n)
         query = self._query()
-        if not len(query.available):
-            query = replace(query, available=query.unlabelled, pending=query.pending[:0])
-        rows = choose(self._strategy, query, min(n, len(query.available)))
-        self.hold(rows)
-        return rows
+        if len(query.available):
+            return self._hand_out("ask", query, n, self.audit_share)
+        again = np.setdiff1d(query.pending, list(self._record.skipped)).astype(np.int64)
+        query = replace(query, available=again, pending=again[:0])
+        return choose(self._strategy, query, min(n, len(again)))
+
+    def audit(self, n: int = 20) -> Ints:
+        """`n` unlabelled rows drawn at random with known chances. Label them all, with `tell`."""
+        _check_size(n)
+        return self._hand_out("audit", self._query(), n, share=1.0)
 
     def tell(self, rows: Any, labels: Any) -> None:
         """Record labels for any rows, asked for or not. If one is refused, none is recorded.
@@ -105,25 +121,35 @@ class ActiveLearner:
             )
         rows, codes = rows[codes != BLANK], codes[codes != BLANK]
         self._classes = classes
-        if (self._labels[rows] != codes).any():
+        news = self._labels[rows] != codes
+        if news.any():
+            self._record.changed.update(rows[news & (self._labels[rows] != BLANK)].tolist())
             self._labels[rows] = codes
             self._fit = None
         self.release(rows)
 
+    def skip(self, rows: Any) -> None:
+        """Note rows that were looked at and got no label. They are not offered until released."""
+        rows = self._positions(rows)
+        self._record.mark("skip", self._blank(rows))
+        self._unhold(rows)
+
     def forget(self, rows: Any) -> None:
         """Take back the labels of these rows, so that they can be asked for again."""
-        self._labels[self._positions(rows)] = BLANK
+        rows = self._positions(rows)
+        self._labels[rows] = BLANK
+        self._record.changed.difference_update(rows.tolist())
         self._fit = None
 
     def hold(self, rows: Any) -> None:
         """Treat these rows as handed out, so that `ask` offers neither them nor their like."""
-        rows = self._positions(rows)
-        self._pending.update(dict.fromkeys(rows[self._labels[rows] == BLANK].tolist()))
+        self._pending.update(dict.fromkeys(self._blank(self._positions(rows))))
 
     def release(self, rows: Any) -> None:
         """Hand back rows that were asked for and will not be labelled."""
-        for row in self._positions(rows).tolist():
-            self._pending.pop(row, None)
+        rows = self._positions(rows)
+        self._record.mark("unskip", self._blank(rows))
+        self._unhold(rows)
 
     def add(self, X: Any) -> Ints:
         """Append rows with the same columns, and return their positions. Earlier ones stay."""
@@ -146,6 +172,33 @@ class ActiveLearner:
         else:
             by_class = fit.predictor.probabilities(read_as(self._pool.schema, X))
         return np.array(by_class if self._classes.listed else by_class[:, 1], dtype=np.float64)
+
+    def estimate(self, level: float = 0.9, depth: int | None = None) -> Estimate:
+        """The AUC of `scores` over the unlabelled rows, judged by the audit labels alone.
+
+        It comes with the positives left, and precision and recall in the top `depth` unlabelled
+        rows (100 unless given), each within an interval at this `level`.
+        """
+        return self._auditor().estimate(level, depth)
+
+    def advice(
+        self, recall: float | None = None, confidence: float = 0.95, labels: int = 50
+    ) -> Advice:
+        """The AUC to gain from more `labels`; or, given a target `recall`, whether it is reached.
+
+        The claim on recall holds at this `confidence` however often it is asked for.
+        """
+        share = self.audit_share if self._reads_from_top else None
+        return self._auditor().advice(labels, recall, confidence, share)
+
+    @property
+    def draws(self) -> list[Draw]:
+        """What was handed out or skipped, as a list that only grows and that JSON can hold."""
+        return list(self._record.draws)
+
+    def restore(self, draws: Iterable[Draw]) -> None:
+        """Take over the `draws` of an earlier learner on this pool. Tell and hold rows anew."""
+        self._record = self._record.restored(draws, len(self._pool))
 
     @property
     def model_(self) -> Any:
@@ -185,6 +238,39 @@ class ActiveLearner:
             parts.append(f"{len(self.left_out)} left out ({', '.join(list(self.left_out)[:5])})")
         return f"ActiveLearner({', '.join(parts)})"
 
+    def _hand_out(self, kind: str, query: Query, n: int, share: float) -> Ints:
+        # Seeded by the count of draws, so that a restored learner does not repeat its luck.
+        rng = np.random.default_rng([self._audit_seed, len(self._record.draws)])
+        rows = np.empty(min(n, len(query.available)), dtype=np.int64)
+        places = np.ones(len(rows), dtype=np.bool_)
+        if share < 1:
+            places = self._record.audit_places(len(rows), share, rng)
+        audit, chances = draw_audit(replace(query, rng=rng), self._record, int(places.sum()))
+        rows[places] = audit
+        rows[~places] = choose(self._strategy, _holding(query, rows[places]), int((~places).sum()))
+        if len(rows):
+            self._record.append(
+                {"kind": kind, "rows": rows.tolist(), "audit": audit, "chances": chances}
+                | {"share": share, "pool": len(self._pool), "left": len(query.unlabelled)}
+                | {"top": self._reads_from_top and self.ready}
+            )
+        self.hold(rows)
+        return rows
+
+    @property
+    def _reads_from_top(self) -> bool:
+        return type(self._strategy).__name__ in ("Relevance", "Random")
+
+    def _auditor(self) -> Auditor:
+        return Auditor(self._query(), self._record, self._labels, self._classes.listed)
+
+    def _blank(self, rows: Ints) -> list[int]:
+        return rows[self._labels[rows] == BLANK].tolist()
+
+    def _unhold(self, rows: Ints) -> None:
+        for row in rows.tolist():
+            self._pending.pop(row, None)
+
     def _labelled(self) -> Labelled:
         rows = np.flatnonzero(self._labels != BLANK)
         return Labelled(rows, self._labels[rows].astype(np.int64), self._classes.array())
@@ -203,8 +289,9 @@ class ActiveLearner:
         pending = np.fromiter(self._pending, dtype=np.int64)
         free = self._labels == BLANK
         unlabelled = np.flatnonzero(free)
-        free[pending] = False
-        available = np.flatnonzero(free) if len(pending) else unlabelled
+        taken = [*self._pending, *self._record.skipped]
+        free[taken] = False
+        available = np.flatnonzero(free) if taken else unlabelled
         return Query(
             self._pool, self._labelled(), unlabelled, available, pending, self._rng, self._fitted
         )
@@ -220,6 +307,19 @@ class ActiveLearner:
                 f"{len(self._pool) - 1}, and not by a data frame's index."
             )
         return positions.astype(np.int64)
+
+
+def _check_size(n: object) -> None:
+    if not isinstance(n, Integral) or int(n) < 0:
+        raise AuctiveError(f"Ask for a whole number of rows, 0 or more, not {n!r}.")
+
+
+def _holding(query: Query, rows: Ints) -> Query:
+    """The query once these available rows are handed out."""
+    if not len(rows):
+        return query
+    available = np.delete(query.available, query.available.searchsorted(rows))
+    return replace(query, available=available, pending=np.append(query.pending, rows))
 
 
 def _seeded(model: Any, rng: np.random.Generator) -> Any:

@@ -1,0 +1,174 @@
+"""Joins the audit to a model: draws audit rows, and scores each without its own label."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Integral, Real
+
+import numpy as np
+
+from auctive.arrays import Floats, Ints, sample
+from auctive.data.labels import BLANK
+from auctive.errors import AuctiveError
+from auctive.evaluation import design, stopping
+from auctive.evaluation.advice import Advice
+from auctive.evaluation.estimate import LEAST_AUDIT, Audit, Estimate, measure, simulations
+from auctive.evaluation.gain import expected_gain
+from auctive.evaluation.record import Evidence, Record
+from auctive.models.fit import Fit, Labelled
+from auctive.strategies.query import Query
+
+CANDIDATES = 500
+"""An audit draw scores this many rows, or ten for each row drawn if that is more."""
+MOST_SCORED = 20_000
+"""An estimate scores a uniform sample of this many unlabelled rows."""
+FOLDS = 5
+DEPTH = 100
+
+
+def draw_audit(query: Query, record: Record, n: int) -> tuple[list[int], list[float]]:
+    """`n` of the available rows, and the chance of each as a multiple of a uniform draw's."""
+    again = record.handed_back(query.available)[:n] if n else []
+    chances = [record.chance(row) for row in again]
+    if len(again) == n:
+        return again, chances
+    rows = sample(query.available, max(CANDIDATES, 10 * n), query.rng)
+    rows = rows[~np.isin(rows, again)]
+    odds = np.ones(len(rows))
+    if len(np.unique(query.labelled.labels)) > 1:
+        odds = design.audit_chances(query.fit.predict(rows).probabilities)
+    picks = design.draw(odds, n - len(again), query.rng)
+    return again + rows[picks].tolist(), chances + odds[picks].round(3).tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Auditor:
+    """Judges one state of the labels. Its seed is fixed, so that asking again changes nothing."""
+
+    query: Query
+    record: Record
+    labels: Ints
+    listed: bool
+    """Whether the classes were listed, so that none is the positive one."""
+
+    def estimate(self, level: float, depth: int | None) -> Estimate:
+        check_share("level", level)
+        if depth is not None:
+            check_count("depth", depth, least=1)
+        blank = replace(self._blank, level=float(level))
+        if blank.needed or blank.reason:
+            return blank
+        depth = None if self.listed else min(int(depth or DEPTH), blank.unlabelled)
+        return measure(blank, self._pool_scores, self._audit, depth, np.random.default_rng(0))
+
+    def advice(
+        self, labels: int, recall: float | None, confidence: float, share: float | None
+    ) -> Advice:
+        """`share` is the audit share, or None where the strategy does not read from the top."""
+        check_count("labels", labels, least=1)
+        check_share("confidence", confidence)
+        if recall is None:
+            return Advice(int(labels), self._gain(labels))
+        check_share("recall", recall)
+        if self.listed:
+            raise AuctiveError("A target recall needs one positive class, named with positive=.")
+        found = int((self.labels == 1).sum())
+        skipped = int((self.labels[list(self.record.skipped)] == BLANK).sum())
+        left, run = len(self.query.unlabelled), stopping.longest_run(self.record.draws, self.labels)
+        risks = stopping.risks(found, left, len(self.labels), run, recall, share or 0)
+        more = min(int(np.argmax(risks <= 1 - confidence)), left - skipped)
+        return Advice(
+            int(labels),
+            None,
+            float(recall),
+            float(confidence),
+            found,
+            reached=more == 0,
+            more=None if more and share is None else more,
+            skipped=skipped,
+        )
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return self.record.evidence(self.labels)
+
+    @cached_property
+    def _blank(self) -> Estimate:
+        """The estimate before its figures, with what stands in their way."""
+        evidence, left = self._evidence, len(self.query.unlabelled)
+        needed, reason = max(0, LEAST_AUDIT - len(evidence.rows)), None
+        if left < needed + 2:
+            needed, reason = 0, "too few rows are left unlabelled"
+        elif not needed and (np.bincount(self.query.labelled.labels) > 1).sum() < 2:
+            # Each audit row is scored without its own label, which must leave two classes.
+            needed, reason = 1, "it needs two labels or more in each of two classes"
+        return Estimate(
+            needed=needed,
+            unlabelled=left,
+            audited=len(evidence.rows),
+            skipped=len(evidence.skipped),
+            changed=int(evidence.changed.sum()),
+            waiting=evidence.waiting,
+            outdated=evidence.outdated,
+            reason=reason,
+        )
+
+    @cached_property
+    def _classes(self) -> Ints:
+        """The codes that are ranked and have been seen."""
+        labelled = self.query.labelled
+        return np.array([1]) if labelled.n_classes == 2 else np.unique(labelled.labels)
+
+    @cached_property
+    def _pool_rows(self) -> Ints:
+        return np.sort(sample(self.query.unlabelled, MOST_SCORED, np.random.default_rng(0)))
+
+    @cached_property
+    def _pool_scores(self) -> Floats:
+        return self._scores(self.query.fit, self._pool_rows)
+
+    @cached_property
+    def _audit(self) -> Audit:
+        evidence = self._evidence
+        rows = np.append(evidence.rows, evidence.skipped)
+        codes = self.labels[rows]
+        scores = np.empty((len(self._classes), len(rows)))
+        # Dealt out class by class, so that no fold takes all of a class's labels away.
+        order = np.argsort(codes[: len(evidence.rows)], kind="stable")
+        for fold in range(FOLDS):
+            held = order[fold::FOLDS]
+            scores[:, held] = self._scores(self._fit_without(rows[held]), rows[held])
+        if len(evidence.skipped):
+            scores[:, len(order) :] = self._scores(self.query.fit, evidence.skipped)
+        labels = np.where(codes == BLANK, np.nan, codes == self._classes[:, None])
+        doubtful = np.append(evidence.changed, np.ones(len(evidence.skipped), dtype=np.bool_))
+        return Audit(scores, labels, np.flatnonzero(doubtful))
+
+    def _gain(self, more: int) -> float | None:
+        if self._blank.needed or self._blank.reason:
+            return None
+        rng, labelled = np.random.default_rng(0), self.query.labelled
+        shuffled = rng.permutation(labelled.rows)
+        half = shuffled[np.argsort(self.labels[shuffled], kind="stable")][::2]
+        halved = self._scores(self._fit_without(half), self._pool_rows)
+        pool, audit = self._pool_scores, self._audit
+        by_class = simulations(pool, self._blank.unlabelled, audit.scores, audit.labels, rng)
+        return round(expected_gain(by_class, pool, halved, len(labelled), more), 4)
+
+    def _fit_without(self, rows: Ints) -> Fit:
+        labelled = self.query.labelled
+        kept = ~np.isin(labelled.rows, rows)
+        fewer = Labelled(labelled.rows[kept], labelled.labels[kept], labelled.names)
+        return self.query.fit.trainer.fit(fewer)
+
+    def _scores(self, fit: Fit, rows: Ints) -> Floats:
+        return fit.predict(rows).chances.T[self._classes].astype(np.float64)
+
+
+def check_share(name: str, value: object) -> None:
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise AuctiveError(f"{name} must lie between 0 and 1, such as 0.9, but it is {value!r}.")
+
+
+def check_count(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise AuctiveError(f"{name} must be a whole number, {least} or more, not {value!r}.")

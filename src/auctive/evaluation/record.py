@@ -1,0 +1,128 @@
+"""What was handed out, in what order, and which rows were drawn for the audit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from auctive.arrays import Bools, Ints
+from auctive.data.labels import BLANK
+from auctive.errors import AuctiveError
+
+Draw = dict[str, Any]
+"""One event, fit for JSON. Each has a `kind` (ask, audit, skip or unskip) and `rows`.
+
+Rows that were handed out come with the size of the `pool`, the unlabelled rows `left` in it, the
+`audit` rows among them and the `chances` of those, as multiples of a uniform draw's. An ask also
+has its audit `share`, and whether the other rows came from the `top` of the ranking.
+"""
+
+MOST_OFFERS = 2
+"""An audit row that comes back unlabelled is offered once more, lest the audit lose hard rows."""
+MOST_UNSEEN = 0.1
+"""An audit row stops counting once this share of the unlabelled rows has arrived after it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The audit rows that speak for the unlabelled ones."""
+
+    rows: Ints
+    """Those with a label."""
+    changed: Bools
+    """Whether the label of each has replaced another."""
+    skipped: Ints
+    """Those that the user saw and left without a label."""
+    waiting: int
+    """The others without a label."""
+    outdated: int
+    """Labelled audit rows that no longer count, because rows were added."""
+
+
+class Record:
+    """An append-only list of draws, and what follows from it."""
+
+    def __init__(self) -> None:
+        self.draws: list[Draw] = []
+        self.skipped: set[int] = set()
+        self.changed: set[int] = set()
+        """Rows whose label has replaced another. Telling the labels again brings this back."""
+        self._offers: dict[int, list[Draw]] = {}
+        self._owed = 0.0
+
+    def append(self, draw: Draw) -> None:
+        if draw["kind"] == "skip":
+            self.skipped.update(draw["rows"])
+        elif draw["kind"] == "unskip":
+            self.skipped.difference_update(draw["rows"])
+        else:
+            for row in draw["audit"]:
+                self._offers.setdefault(row, []).append(draw)
+            if draw["kind"] == "ask":
+                self._owed += draw["share"] * len(draw["rows"]) - len(draw["audit"])
+        self.draws.append(draw)
+
+    def restored(self, draws: Iterable[Draw], pool_size: int) -> "Record":
+        """A record of these draws, in place of this one's."""
+        record = Record()
+        record.changed = self.changed
+        try:
+            for draw in draws:
+                if not all(0 <= row < pool_size for row in draw["rows"]):
+                    raise AuctiveError(
+                        f"These draws name rows outside this pool of {pool_size:,}. "
+                        "Restore them to a learner with all the rows that they were made from."
+                    )
+                record.append(draw)
+        except (KeyError, TypeError):
+            raise AuctiveError("restore takes the list that learner.draws gave.") from None
+        return record
+
+    def mark(self, kind: str, rows: Iterable[int]) -> None:
+        """Skip or unskip rows. Doing so twice records nothing more."""
+        news = [row for row in dict.fromkeys(rows) if (row in self.skipped) != (kind == "skip")]
+        if news:
+            self.append({"kind": kind, "rows": news})
+
+    def audit_places(self, n: int, share: float, rng: np.random.Generator) -> Bools:
+        """Which of the next `n` rows to audit: one, at a random place, in every 1 / `share`."""
+        places, owed = np.zeros(n, dtype=np.bool_), self._owed
+        for place, luck in enumerate(rng.random(n) if share else ()):
+            places[place] = owed > -1e-9 and luck * (1 - owed) < share + 1e-9
+            owed += share - places[place]
+        return places
+
+    def handed_back(self, available: Ints) -> list[int]:
+        """The audit rows among `available` that are due another offer."""
+        rows = [row for row, offers in self._offers.items() if len(offers) < MOST_OFFERS]
+        places = available.searchsorted(rows).clip(max=len(available) - 1)
+        return [row for row, found in zip(rows, available[places], strict=True) if row == found]
+
+    def chance(self, row: int) -> float:
+        """The chance with which an audit row was drawn, as a multiple of a uniform draw's."""
+        first = self._offers[row][0]
+        return float(first["chances"][first["audit"].index(row)])
+
+    def evidence(self, labels: Ints) -> Evidence:
+        unlabelled = np.flatnonzero(labels == BLANK)
+        rows, skipped, waiting, outdated = [], [], 0, 0
+        for row, offers in self._offers.items():
+            unseen = len(unlabelled) - unlabelled.searchsorted(offers[0]["pool"])
+            if unseen > MOST_UNSEEN * len(unlabelled):
+                outdated += int(labels[row] != BLANK)
+            elif labels[row] != BLANK:
+                rows.append(row)
+            elif row in self.skipped or any(_passed_over(row, draw, labels) for draw in offers):
+                skipped.append(row)
+            else:
+                waiting += 1
+        changed = np.array([row in self.changed for row in rows], dtype=np.bool_)
+        return Evidence(
+            np.array(rows, dtype=np.int64), changed, np.array(skipped, np.int64), waiting, outdated
+        )
+
+
+def _passed_over(row: int, draw: Draw, labels: Ints) -> bool:
+    """Whether a later row of the same batch has a label."""
+    return bool((labels[draw["rows"][draw["rows"].index(row) :]] != BLANK).any())

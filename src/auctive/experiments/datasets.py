@@ -1,6 +1,7 @@
 """Labelled data for simulations."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 from auctive.arrays import Ints
 from auctive.data.copies import fingerprints
 from auctive.data.files import read_table
+from auctive.data.frames import as_polars
 from auctive.data.labels import BLANK, Classes, label_key
 from auctive.data.reading import as_table
 from auctive.data.table import Table
@@ -28,6 +30,7 @@ class Dataset:
     labels: Ints
     """Class codes. With two classes, 1 is the positive one."""
     classes: tuple[Any, ...]
+    label_column: str | None = None
 
     @classmethod
     def of(cls, name: str, X: Any, y: Any, positive: Any = None) -> "Dataset":
@@ -35,6 +38,8 @@ class Dataset:
         table, y = as_table(X), list(y)
         if len(y) != len(table):
             raise AuctiveError(f"{name} has {len(table)} rows but {len(y)} labels. Give one each.")
+        if not table.shape[1]:
+            raise AuctiveError(f"{name} has no columns but its labels, so nothing to learn from.")
         classes, codes = _coded(name, y, positive)
         known = np.flatnonzero(codes != BLANK)
         return cls(
@@ -42,21 +47,64 @@ class Dataset:
         )
 
     @classmethod
-    def read(cls, path: str | Path, label: str | None = None, positive: Any = None) -> "Dataset":
+    def read(
+        cls,
+        path: str | Path,
+        label: str | None = None,
+        positive: Any = None,
+        ignore: Sequence[str] = (),
+    ) -> "Dataset":
         """A file's rows. Unless it is named, the label is the column called that, or the last."""
         frame = read_table(path)
         if label is None:
             called = [c for c in frame.columns if c.casefold() in ("label", "class", "target")]
             label = called[0] if called else frame.columns[-1]
-        if label not in frame.columns:
-            raise unknown("column", label, frame.columns)
+        ignored = list(ignore)
+        for missing in {label, *ignored} - set(frame.columns):
+            raise unknown("column", missing, frame.columns)
         name = Path(Path(path).name.removesuffix(".gz")).stem
-        return cls.of(name, frame.drop(label), frame[label], positive)
+        dataset = cls.of(name, frame.drop({label, *ignored}), frame[label], positive)
+        return replace(dataset, label_column=label)
+
+    def take(self, rows: Ints) -> "Dataset":
+        """These rows, with no tie to the others."""
+        table = self.table.take(rows)
+        table = replace(table, source=table.original(), positions=None)
+        return replace(self, table=table, labels=self.labels[rows])
+
+    def require_each_class(self, least: int, purpose: str) -> None:
+        counts = np.bincount(self.labels)
+        if counts.min() < least:
+            raise AuctiveError(
+                f"{purpose} needs {least} or more rows of each class, but {self.name} has "
+                f"{counts.min()} of {self.classes[counts.argmin()]!r}. Label more rows, or set "
+                "one class against the rest with positive= (--positive on the command line)."
+            )
+
+    def __str__(self) -> str:
+        column = f" in column {self.label_column!r}" if self.label_column else ""
+        task = f"{len(self.classes)} classes{column}"
+        if len(self.classes) == 2:
+            task = f"{self.labels.mean():.1%} are {self.classes[1]!r}{column}, to rank first"
+        left_out = [f"{name} ({why})" for name, why in self.table.schema.left_out.items()]
+        listed = ", ".join(left_out[:5]) + (" and more" if len(left_out) > 5 else "")
+        rows, columns = self.table.shape
+        summary = f"{self.name}: {rows:,} labelled rows and {columns:,} columns; {task}."
+        return f"{summary} Left out: {listed}." if left_out else summary
 
     @cached_property
     def digest(self) -> str:
         """Changes whenever a cell or a label does."""
         return joblib.hash((fingerprints(self.table), self.table.schema.arity, self.labels))
+
+    @cached_property
+    def source_digest(self) -> str:
+        """Changes with the columns' names and kinds too, and with cells as they were written."""
+        cells = None
+        if self.table.sparse is None:
+            frame = as_polars(self.table.original())
+            cells = frame.hash_rows().to_numpy().tobytes()
+        return joblib.hash(repr((self.table.schema, cells)))
 
 
 def _coded(name: str, y: list[Any], positive: Any) -> tuple[tuple[Any, ...], Ints]:
@@ -70,7 +118,11 @@ def _coded(name: str, y: list[Any], positive: Any) -> tuple[tuple[Any, ...], Int
     if positive is not None and label_key(positive) not in spelt:
         raise unknown("class", positive, spelt.values())
     if len(spelt) == 2:
-        classes, codes = Classes.of(positive).encode(y)
+        try:
+            classes, codes = Classes.of(positive).encode(y)
+        except AuctiveError as error:
+            first, second = spelt.values()
+            raise AuctiveError(f"{name} has classes {first!r} and {second!r}. {error}") from None
         return classes.names, codes
     classes, codes = Classes.of(classes=sorted(spelt.values(), key=str)).encode(y)
     if positive is None:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from scipy.stats import rankdata
 
 from auctive.arrays import Floats, Ints
 from auctive.data.table import Table
+from auctive.errors import AuctiveError
 from auctive.experiments.datasets import Dataset
 
 
@@ -22,6 +22,10 @@ class Split:
     sizes: tuple[int, ...]
     """The label counts at which AUC is recorded, rising from the size of `start`."""
     seed: int
+    answers: Ints | None = None
+    """The labels told for the pool, where they are not the true ones."""
+    singly: bool = False
+    """Whether rows are asked for one at a time between the sizes."""
 
 
 class Learner(Protocol):
@@ -46,18 +50,19 @@ class Method(Protocol):
 
 def learning_curve(dataset: Dataset, split: Split, method: Method) -> Floats:
     """Test AUC at each of the split's sizes."""
-    hidden, truth = dataset.labels[split.pool], dataset.labels[split.test]
-    test = dataset.table.take(split.test)
+    hidden = dataset.labels[split.pool] if split.answers is None else split.answers
+    test, truth = dataset.table.take(split.test), dataset.labels[split.test]
     learner = method.start(dataset.table.take(split.pool), len(dataset.classes), split.seed)
     learner.tell(split.start, hidden[split.start])
-    told, curve = split.start, []
+    told, seen, curve = len(split.start), set(hidden[split.start]), []
     for size in split.sizes:
-        if size > len(told):
-            rows = learner.ask(size - len(told))
+        for count in [1] * (size - told) if split.singly or size == told else [size - told]:
+            rows = learner.ask(count)
             learner.tell(rows, hidden[rows])
-            told = np.append(told, rows)
+            seen.update(hidden[rows])
+        told = size
         # One class ranks nothing.
-        curve.append(auc(truth, learner.scores(test)) if len(set(hidden[told])) > 1 else 0.5)
+        curve.append(auc(truth, learner.scores(test)) if len(seen) > 1 else 0.5)
     return np.array(curve)
 
 
@@ -65,6 +70,8 @@ def auc(labels: Ints, scores: Floats) -> float:
     """ROC AUC with ties as half; for many classes, the mean of each against the rest."""
     if scores.ndim == 2:
         return float(np.mean([auc(labels == c, scores[:, c]) for c in np.unique(labels)]))
-    positives = int(labels.sum())
-    above = rankdata(scores)[labels == 1].sum() - positives * (positives + 1) / 2
-    return float(above / (positives * (len(labels) - positives)))
+    if np.isnan(scores).any():
+        raise AuctiveError("The model gave scores that are not numbers.")
+    positives, negatives = scores[labels == 1], np.sort(scores[labels == 0])
+    below = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
+    return float(below.sum() / 2 / (len(positives) * len(negatives)))

@@ -3,6 +3,7 @@
 These share nothing with our own models and features, so that changing ours never moves them.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,7 @@ from sklearn.svm import SVC
 
 from auctive.arrays import Floats, Ints
 from auctive.data.table import Table
+from auctive.errors import unknown
 
 MOST_LEVELS = 200
 MOST_WORDS = 2000
@@ -31,7 +33,7 @@ class Peer:
     margin: bool = True
 
     def start(self, pool: Table, n_classes: int, seed: int) -> "PeerLearner":
-        return PeerLearner(self, pool, seed)
+        return PeerLearner(self, pool, n_classes, seed)
 
     def identity(self) -> Any:
         return repr(self), sklearn.__version__
@@ -45,6 +47,15 @@ PEERS = (
     Peer("RBF SVM, margin", SVC()),
     Peer("forest, random", RandomForestClassifier(100), margin=False),
 )
+PEER_NAMES = {peer.name.lower().replace(",", "").replace(" ", "-"): peer for peer in PEERS}
+
+
+def peers_named(names: Iterable[str]) -> list[Peer]:
+    """The peers of these names, or every one for `all`."""
+    chosen = dict.fromkeys(PEER_NAMES if "all" in (names := list(names)) else names)
+    for name in chosen.keys() - PEER_NAMES:
+        raise unknown("peer", name, [*PEER_NAMES, "all"])
+    return [PEER_NAMES[name] for name in chosen]
 
 
 class PlainFeatures:
@@ -74,8 +85,8 @@ class PlainFeatures:
 
 
 class PeerLearner:
-    def __init__(self, peer: Peer, pool: Table, seed: int) -> None:
-        self._margin = peer.margin
+    def __init__(self, peer: Peer, pool: Table, n_classes: int, seed: int) -> None:
+        self._margin, self._n_classes = peer.margin, n_classes
         self._features = PlainFeatures(pool)
         self._X = self._features(pool)
         self._labels = np.full(len(pool), -1)
@@ -101,7 +112,8 @@ class PeerLearner:
     def scores(self, X: Table) -> Floats:
         if self._scored is None or self._scored[0] is not X:
             self._scored = X, self._features(X)
-        by_class = self._by_class(self._scored[1])
+        by_class = np.zeros((len(X), self._n_classes))
+        by_class[:, self._model.classes_] = self._by_class(self._scored[1])
         return by_class[:, 1] if by_class.shape[1] == 2 else by_class
 
     def _by_class(self, X: Any) -> Floats:

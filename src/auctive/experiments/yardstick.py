@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from auctive.arrays import Floats, Ints
-from auctive.errors import AuctiveError
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.loop import Split
 
@@ -19,11 +18,7 @@ def yardstick_split(dataset: Dataset, seed: int, budget: int = SIZES[-1]) -> Spl
     """A stratified pool and test set, and a start of one row a class, made up to ten at random."""
     rng, labels = np.random.default_rng(seed), dataset.labels
     counts = np.bincount(labels)
-    if counts.min() < 2:
-        raise AuctiveError(
-            f"{dataset.name} has only one row of class {dataset.classes[counts.argmin()]!r}. "
-            "A simulation needs two or more: one to learn from, and one to test on."
-        )
+    dataset.require_each_class(2, "A simulation")
     wanted = max(RARE_POOL if counts.min() < RARE * len(labels) else POOL, 3 * budget)
     n_pool = min(wanted, 2 * len(labels) // 3)
     n_test = min(TEST, len(labels) - n_pool)

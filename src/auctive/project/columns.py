@@ -34,3 +34,7 @@ class Typed:
         if kept is None or kept[0] != stamp:
             kept = self._kept = (stamp, read(frame, settings))
         return kept[1]
+
+    def is_of(self, table: "Table", n_rows: int, settings: Settings) -> bool:
+        """Whether `table` is still the one for these rows and settings."""
+        return self._kept == ((n_rows, settings.kinds()), table)

@@ -16,10 +16,7 @@ from auctive.project import columns, recording, rows
 from auctive.project.ledger import Ledger
 from auctive.project.settings import Settings
 from auctive.project.store import Store
-
-OWN = "auctive_"
-"""The start of the name of every column that auctive adds to a file."""
-LABEL = "auctive_label"
+from auctive.project.words import LABEL, OWN
 
 
 def frame_of(data: Any, sheet: str | None = None) -> tuple[pl.DataFrame, str | None]:

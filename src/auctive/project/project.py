@@ -13,10 +13,13 @@ from auctive.project import (
     adding,
     columns,
     founding,
+    matching,
     outputs,
+    ranking,
     recording,
     reservations,
     status,
+    streaming,
     todo,
 )
 from auctive.project.learning import Learning
@@ -276,8 +279,9 @@ class Project:
     def scores(self, data: Any = None) -> Floats:
         """The probability of the positive class, or of each class, for every row or for `data`."""
         frame = None if data is None else founding.frame_of(data)[0]
-        with self._learning.current() as learner:
-            return outputs.ready(learner).scores(frame)
+        with self._learning.current() as view:
+            table = None if frame is None else matching.read_like(view.table.schema, frame)
+            return ranking.ready(view).learner.scores(table)
 
     def rank(
         self,
@@ -288,6 +292,7 @@ class Project:
         top: int | None = None,
         explain: bool = False,
         sheet: str | None = None,
+        report: ranking.Report | None = None,
     ) -> pl.DataFrame:
         """The project's rows, or those of `data`, best first, with `auctive_score`.
 
@@ -295,8 +300,37 @@ class Project:
         is the class to put first, and `top` the number of rows to keep. `explain` adds
         `auctive_why`, the columns that drove each score.
         """
-        new = None if data is None else founding.frame_of(data, sheet)[0]
-        return outputs.rank(self._ledger, self._learning, new, only, by, top, explain)
+        ranking.check_options(top, only, new=data is not None)
+        if data is None:
+            return ranking.rank(self._learning, only, by, top, explain, report)
+        frame = founding.frame_of(data, sheet)[0]
+        n_rows = min(len(frame), top or len(frame))
+        scorer = ranking.for_new_rows(self._learning, by, explain * n_rows)
+        return ranking.joined(frame, *scorer.best_of(frame, top, report))
+
+    def rank_parquet(
+        self,
+        data: str | Path,
+        output: str | Path | None,
+        *,
+        by: str | None = None,
+        top: int | None = None,
+        explain: bool = False,
+        scheduler: str | None = None,
+        report: ranking.Report | None = None,
+    ) -> int:
+        """As `rank`, from a Parquet file that may be larger than memory to a file or stdout.
+
+        With the address of a Dask `scheduler`, its workers do the scoring. It gives the number of
+        rows written.
+        """
+        ranking.check_options(top, None, new=True)
+        source = streaming.Blocks(Path(data))
+        n_rows = min(source.n_rows, top or source.n_rows)
+        scorer = ranking.for_new_rows(self._learning, by, explain * n_rows)
+        output = None if output is None else Path(output)
+        streaming.rank_file(scorer, source, output, top, scheduler, report)
+        return n_rows
 
     def export(self, *, only: str | None = None, history: bool = False) -> pl.DataFrame:
         """The rows in their own order with `auctive_label`, or else the whole log."""
@@ -312,7 +346,7 @@ class Project:
         Beside the counts are `ready` (whether there is a ranking), `estimate` (`auc`, `low` and
         `high` are None while short of audit labels), `advice` on stopping, `importance` (a list
         of `column` and `share`), and `sentences`: a list of them under each of "progress",
-        "estimate", "advice" and "importance".
+        "estimate", "advice", "importance" and "disagreements".
         """
         return status.status(self._ledger, self._learning, level, recall)
 

@@ -24,10 +24,10 @@ TABLES = (
     "log (id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, action TEXT NOT NULL,"
     " row INTEGER NOT NULL, label TEXT, note TEXT, undoes INTEGER)",
     "draws (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
-    "asks (id INTEGER PRIMARY KEY, at TEXT NOT NULL, who TEXT NOT NULL, n_rows INTEGER NOT NULL)",
     "reservations (id INTEGER PRIMARY KEY, row INTEGER NOT NULL UNIQUE, who TEXT NOT NULL,"
     " until REAL NOT NULL)",
-    "estimates (labelled INTEGER PRIMARY KEY, at TEXT NOT NULL, auc REAL, low REAL, high REAL)",
+    "estimates (labelled INTEGER PRIMARY KEY, at TEXT NOT NULL, auc REAL, low REAL, high REAL,"
+    " level REAL)",
     "cache (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, value BLOB NOT NULL)",
 )
 

@@ -9,15 +9,12 @@ import polars as pl
 
 from auctive.errors import AuctiveError
 from auctive.project import recording
-from auctive.project.founding import LABEL
 from auctive.project.ledger import Ledger
 from auctive.project.matching import plain
 from auctive.project.recording import Answer, Told
 from auctive.project.rows import as_text
 from auctive.project.settings import Settings
-
-ROW, CHECK, NOTE = "auctive_row", "auctive_check", "auctive_note"
-NOTHING = "Nothing was recorded."
+from auctive.project.words import CHECK, LABEL, NOTE, NOTHING, ROW
 
 
 def check_code(settings: Settings, row: int) -> str:

@@ -1,0 +1,24 @@
+"""The columns that auctive adds to a user's files, and small turns of phrase."""
+
+from collections.abc import Sequence
+
+OWN = "auctive_"
+ROW = "auctive_row"
+CHECK = "auctive_check"
+LABEL = "auctive_label"
+NOTE = "auctive_note"
+SCORE = "auctive_score"
+CLASS = "auctive_class"
+WHY = "auctive_why"
+
+NOTHING = "Nothing was recorded."
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 10) -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    shown = list(items) if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

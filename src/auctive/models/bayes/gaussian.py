@@ -8,8 +8,10 @@ from scipy.special import softmax
 
 from auctive.arrays import Floats, Ints
 from auctive.compiled import kernel
+from auctive.data.table import Table
 from auctive.models.attributes import AttributeClassifier, AttributePredictor
 from auctive.models.counts import Counts, add_up
+from auctive.models.fit import Trainer
 
 LEAST_LIKELIHOOD = 1e-75
 LEAST_DEVIATION = 1 / 6
@@ -22,6 +24,11 @@ class NaiveBayes(AttributeClassifier):
 
     def learn(self, values: Floats, arity: Ints, labels: Ints, n_classes: int) -> "Statistics":
         return Statistics.of(values, arity, labels, n_classes, Grid.of(values, arity))
+
+    def trainer(self, pool: Table) -> Trainer:
+        from auctive.models.bayes.lookahead import BayesTrainer  # It builds on this module.
+
+        return BayesTrainer(self, pool)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,65 +1,180 @@
 """What kind of thing each column holds."""
 
 import re
+from typing import cast, get_args
 
+import numpy as np
 import polars as pl
 
-from auctive.data import cells
+from auctive.arrays import Floats
+from auctive.data import spellings
+from auctive.data.categories import levels_of
+from auctive.data.survey import Measured, Survey, Written
 from auctive.data.table import Column, Kind
+from auctive.errors import AuctiveError, unknown
 
+CHOICES = (
+    *get_args(Kind),
+    *(f"{kind}:{way}" for kind, ways in spellings.WAYS.items() for way in ways),
+)
+"""What a user can say that a column is."""
 ROWS_TO_TELL_AN_ID = 20
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|index|key)$|^unnamed: 0$)|[a-z]I[dD]$")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)$)|[a-z]I[dD]$")
+NUMBERING_NAME = re.compile(
+    r"(?i)^(index|row|key|#|column_1|unnamed: 0)$|(^|[\W_])(no|nr|number|code|ref|pmid)\.?$"
+)
+MEASUREMENT_NAME = re.compile(
+    r"(?i)(^|[\W_])(age|year|month|week|day|hour|time|count|size|score|rank|price|amount)s?($|[\W_])"
+)
+BOOLEAN_LEVELS = ("false", "true")
 
 
-def describe(series: pl.Series, kind: Kind | None = None) -> Column:
-    """How to read a column: as `kind` where the user says so, or else by what it holds."""
-    name, dtype = series.name, series.dtype
-    if kind in ("text", "id", "constant", "ignored"):
-        return Column(name, kind)
-    if kind is None and isinstance(dtype, pl.Enum):
-        return Column(name, "category", tuple(dtype.categories))
-    if kind != "category":
-        if dtype == pl.Boolean:
-            return Column(name, "boolean", ("false", "true"))
-        if dtype.is_numeric() or dtype in (pl.Null, pl.Duration, pl.Time):
-            return Column(name, "number")
-        if dtype.is_temporal():
-            return Column(name, "date")
-    if dtype.is_nested() or dtype == pl.Binary:
-        return Column(name, "ignored")
-    known = cells.tidy(series).drop_nulls()
-    if kind is None and dtype == pl.Categorical:
-        kind = "category"
-    if kind in (None, "number") and (spelling := cells.number_spelling(known)):
-        return Column(name, "number", spelling=spelling)
-    if kind in (None, "date") and (spelling := cells.date_spelling(known)):
-        return Column(name, "date", spelling=spelling)
-    if kind in (None, "boolean") and not cells.booleans(known).has_nulls():
-        return Column(name, "boolean", ("false", "true"))
-    if kind is None and _is_prose(known):
-        return Column(name, "text")
-    return Column(name, "category", tuple(known.unique().sort()))
+def chosen(choice: str) -> tuple[Kind, str]:
+    """One of `CHOICES` as a kind and a spelling."""
+    plain = str(choice).strip().lower()
+    if plain not in CHOICES:
+        raise unknown("kind of column", choice, CHOICES)
+    kind, _, way = plain.partition(":")
+    return cast(Kind, kind), way
 
 
-def reason_to_leave_out(series: pl.Series, column: Column, read: pl.Series) -> Kind | None:
-    """Why a column can teach nothing, if so. `read` is the column as numbers or codes."""
-    if read.n_unique() == 1:
+def describe(
+    series: pl.Series, survey: Survey, kind: Kind | None = None, way: str = "", prune: bool = False
+) -> Column:
+    """How to read a column: as `kind` where the user says so, or else by what it holds.
+
+    With `prune`, a column that can teach nothing is an id or a constant.
+    """
+    name = series.name
+    if isinstance(survey, Measured):
+        if prune and (reason := reason_to_leave_out(name, survey.values, series)):
+            return Column(name, reason)
+        if (kind or survey.kind) == "boolean":
+            return Column(name, "boolean", BOOLEAN_LEVELS)
+        return Column(
+            name, kind or survey.kind, spelling=spellings.proven(survey, kind or survey.kind) or way
+        )
+    if prune and (len(survey.entries) == 1 or not survey.known.any()):
+        return Column(name, "constant")
+    kind = kind or (_kind_of(survey) if series.dtype == pl.String else "category")
+    if kind == "category" and prune and _seldom_repeats(name, survey):
+        kind = "text" if _is_phrases(survey) else "id"
+    if kind == "category":
+        declared = series.dtype.categories if isinstance(series.dtype, pl.Enum) else None
+        return Column(name, kind, levels_of(survey) if declared is None else tuple(declared))
+    if kind in spellings.WAYS:
+        return _measured_column(name, survey, kind, way)
+    return Column(name, kind, BOOLEAN_LEVELS if kind == "boolean" else ())
+
+
+def reason_to_leave_out(name: str, values: Floats, series: pl.Series | None = None) -> Kind | None:
+    """Whether a column of numbers is constant or an id. Its first rows clear nearly every one."""
+    head = values[:200]
+    if _is_constant(head) and _is_constant(values):
         return "constant"
-    known = read.drop_nulls()
-    if len(known) < ROWS_TO_TELL_AN_ID:
+    head = head[~np.isnan(head)]
+    if (head != head.round()).any() or len(set(head.tolist())) <= len(head) / 4:
         return None
-    if column.kind == "category" and not isinstance(series.dtype, pl.Enum):
-        return "id" if len(column.levels) >= 0.95 * len(known) else None
-    if column.kind != "number" or (known != known.round()).any():
+    if series is not None and series.dtype.is_temporal():
         return None
-    distinct = known.n_unique()
-    named = ID_NAME.search(column.name) is not None and distinct >= 0.95 * len(known)
-    span = known.max() - known.min() + 1  # type: ignore[operator]
-    return "id" if named or (distinct == len(known) and span <= 1.1 * distinct) else None
+    known = values[~np.isnan(values)]
+    if len(known) < 5 or (known != known.round()).any():
+        return None
+    # Floats cannot tell long digit strings apart.
+    distinct = len(np.unique(known)) if series is None else series.drop_nulls().n_unique()
+    if ID_NAME.search(name) and distinct > len(known) / 2:
+        return "id"
+    if len(known) < ROWS_TO_TELL_AN_ID or distinct < 0.95 * len(known):
+        return None
+    if MEASUREMENT_NAME.search(name):
+        return None
+    running = np.ptp(known) + 1 <= 1.1 * distinct and distinct == len(known)
+    coded = series is not None and series.dtype == pl.String and _are_digit_codes(series)
+    return "id" if running or coded or NUMBERING_NAME.search(name) else None
 
 
-def _is_prose(known: pl.Series) -> bool:
-    """Free text has several words to a cell, and seldom repeats itself."""
-    some = known.gather_every(max(1, len(known) // 2000))
-    words = some.str.count_matches(r"\p{L}{2,}(\s|$|[.,;:!?])").to_numpy().mean()
-    return bool(words >= 2.5 and some.n_unique() >= min(0.5 * len(some), 200))
+def _is_constant(values: Floats) -> bool:
+    return bool((values == values[:1]).all() or np.isnan(values).all())
+
+
+def _are_digit_codes(series: pl.Series) -> bool:
+    """Nobody pads a measurement with zeros, or takes it to fifteen whole digits."""
+    return bool(series.head(1000).str.contains(r"^(0[0-9]+|[0-9]{15,})$").any())
+
+
+def _kind_of(survey: Written) -> Kind:
+    known, vocabulary = survey.known, survey.vocabulary
+    if not known.any():
+        return "category"
+    if not np.isnan(vocabulary.booleans[survey.entries[known]]).any():
+        spelt = {text.lower() for text in survey.texts(known)}
+        # The letters y and t are two codes, not two ways to say yes.
+        if any(map(str.isalpha, spelt)) and not (spelt & {"t", "f"} and spelt & {"y", "n"}):
+            return "boolean"
+    if _mostly(survey, "number"):
+        dated = (
+            spellings.strays(survey, "number").any() and not spellings.strays(survey, "date").any()
+        )
+        return "date" if dated else "number"
+    if _mostly(survey, "date"):
+        return "date"
+    rows = survey.counts[known].sum()
+    varied = known.sum() >= min(0.5 * rows, 200)
+    return "text" if varied and _words_a_cell(survey) >= 2.5 else "category"
+
+
+def _mostly(survey: Written, kind: Kind) -> bool:
+    """Whether the cells are numbers (or dates) but for a few strays, rather than codes."""
+    stray = spellings.strays(survey, kind)
+    read = survey.valued & ~stray
+    if not read.any() or not stray.any():
+        return bool(read.any())
+    rare = survey.counts[stray].sum() <= 0.05 * survey.counts.sum()
+    # 1, 2, 3, 4 and "more", each many times over, are the levels of a category.
+    varied = read.sum() > min(12, survey.counts[read].sum() / 2) and read.sum() >= 4 * stray.sum()
+    if not (rare or varied):
+        return False
+    coded = sum(bool(re.fullmatch(r"[A-Za-z]+-?[0-9][\w.]*", t)) for t in survey.texts(stray))
+    return coded < max(3, stray.sum() / 2)
+
+
+def _measured_column(name: str, survey: Written, kind: Kind, way: str) -> Column:
+    stray, shown = spellings.strays(survey, kind), spellings.proofs(survey, kind)
+    if stray.any() and not (survey.valued & ~stray).any():
+        raise AuctiveError(
+            f"Column {name!r} cannot be read as {kind}s: it has {survey.first(stray)}. "
+            "Give it another kind."
+        )
+    if way and shown and way not in shown:
+        raise AuctiveError(
+            f"Column {name!r} has {survey.first(*shown.values())}, which cannot have "
+            f"{spellings.MEANINGS[way]}. Give its kind as {kind} alone."
+        )
+    per_cent = "%" if (survey.vocabulary.per_cent[survey.entries] & ~stray).any() else ""
+    spelling = (way or spellings.proven(survey, kind)) + per_cent
+    column = Column(name, kind, tuple(sorted(set(survey.texts(stray)))), spelling)
+    if stray.any():
+        spellings.remark_on_strays(survey, column, stray)
+    return column
+
+
+def _seldom_repeats(name: str, survey: Written) -> bool:
+    known = survey.known
+    rows, distinct = survey.counts[known].sum(), known.sum()
+    if ID_NAME.search(name) and rows >= 5 and distinct > rows / 2:
+        return True
+    return bool(rows >= ROWS_TO_TELL_AN_ID and distinct >= 0.95 * rows)
+
+
+def _words_a_cell(survey: Written) -> float:
+    known = survey.known
+    words = survey.vocabulary.words[survey.entries[known]]
+    return float(np.average(words, weights=survey.counts[known]))
+
+
+def _is_phrases(survey: Written) -> bool:
+    """Whether cells that seldom repeat are short texts, rather than codes or people's names."""
+    if _words_a_cell(survey) < 1.5:
+        return False
+    some = survey.vocabulary.tidy.gather(survey.entries)
+    return bool(some.str.contains(r"^\p{Lu}\S+ \p{Lu}\S+$").sum() < len(some) / 2)

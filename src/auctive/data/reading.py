@@ -1,6 +1,6 @@
 """The user's rows to a typed table: the one way in, for the library and for files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,19 +9,19 @@ import polars as pl
 from scipy import sparse
 
 from auctive.arrays import Floats, blocks
-from auctive.data import cells, kinds
+from auctive.data import categories, cells, kinds, spellings
 from auctive.data.frames import as_polars, as_rows, has_names
-from auctive.data.table import CODED, MEASURED, UNSEEN, Column, Kind, Schema, Table
-from auctive.errors import AuctiveError, unknown
+from auctive.data.names import find_names
+from auctive.data.survey import Survey, Written, finite, surveyed
+from auctive.data.table import CODED, LEFT_OUT, MEASURED, Column, Kind, Schema, Table
+from auctive.errors import AuctiveError
 
-MICROSECONDS_A_DAY = 86_400e6
 
-
-def as_table(X: Any, *, columns: Mapping[str, Kind] | None = None, prune: bool = True) -> Table:
+def as_table(X: Any, *, columns: Mapping[str, str] | None = None, prune: bool = True) -> Table:
     """Work out what each column of `X` holds, and read it.
 
-    `columns` overrules that for the columns it names. With `prune`, ids and constant columns are
-    left out. A `Table` comes back as it is.
+    `columns` overrules that for the columns it names, each with one of `kinds.CHOICES`. With
+    `prune`, ids and constant columns are left out. A `Table` comes back as it is.
     """
     if isinstance(X, Table):
         return X
@@ -29,19 +29,22 @@ def as_table(X: Any, *, columns: Mapping[str, Kind] | None = None, prune: bool =
     if sparse.issparse(rows):
         return read_as(Schema((), named=False, sparse_width=rows.shape[1]), rows)
     if _is_matrix(rows) and not columns:
-        described = [Column(f"x{j}", "number") for j in range(rows.shape[1])]
-        # The first rows clear nearly every column, which spares a pass over a large matrix.
-        head = np.nan_to_num(rows[:200].astype(np.float64))
-        doubtful = (head == head.round()).all(axis=0) | (head == head[:1]).all(axis=0)
-        suspects = {j: pl.Series(f"x{j}", rows[:, j]) for j in np.flatnonzero(doubtful & prune)}
-    else:
-        frame, given = as_polars(rows), columns or {}
-        for name in given.keys() - set(frame.columns):
-            raise unknown("column", name, frame.columns)
-        described = [kinds.describe(series, given.get(series.name)) for series in frame]
-        suspects = {j: s for j, s in enumerate(frame) if prune and s.name not in given}
-    schema = Schema(_pruned(described, suspects), named=has_names(rows))
-    return read_as(schema, rows)
+        return read_as(_matrix_schema(rows, prune), rows)
+    frame, columns = as_polars(rows), columns or {}
+    names = find_names(frame.columns, [str(name) for name in columns])
+    given = dict(zip(names, map(kinds.chosen, columns.values()), strict=True))
+    described, values = _described(frame.get_columns(), given, prune)
+    if prune and all(column.kind in LEFT_OUT for column in described):
+        # With nothing else to learn from, a running number is a measurement and a code is a word.
+        ids = {column.name for column in described if column.kind == "id"}
+        described, values = _described(frame.get_columns(), given, prune=False)
+        described = [
+            Column(c.name, "text") if c.name in ids and c.kind == "category" else c
+            for c in described
+        ]
+    schema = Schema(tuple(described), named=has_names(rows))
+    series = dict(zip(frame.columns, frame.get_columns(), strict=True))
+    return _table(schema, [values[c.name] for c in schema.attributes], series, rows)
 
 
 def read_as(schema: Schema, X: Any) -> Table:
@@ -50,24 +53,87 @@ def read_as(schema: Schema, X: Any) -> Table:
         return X if X.schema is schema or X.schema == schema else read_as(schema, X.original())
     rows = as_rows(X)
     if schema.sparse_width:
-        matrix = sparse.csr_array(rows, dtype=np.float64)
-        _check_width(matrix.shape[1], schema.sparse_width)
-        if not np.isfinite(matrix.data).all():
-            matrix = matrix.copy()
-            matrix.data[~np.isfinite(matrix.data)] = 0
-        return Table(schema, np.empty((matrix.shape[0], 0)), sparse=matrix, source=rows)
+        return _sparse_table(schema, rows)
     if sparse.issparse(rows):
         rows = rows.toarray()
-    if _is_matrix(rows) and all(c.kind == "number" for c in schema.attributes) and not schema.texts:
+    bare = all(c.kind == "number" and "%" not in c.spelling for c in schema.attributes)
+    if _is_matrix(rows) and bare and not schema.texts:
         _check_width(rows.shape[1], len(schema.columns))
-        used = [j for j, column in enumerate(schema.columns) if column.kind == "number"]
-        return Table(schema, _finite(rows[:, used] if schema.left_out else rows), source=rows)
+        kept = [j for j, column in enumerate(schema.columns) if column.kind == "number"]
+        matrix = rows.take(kept, axis=1) if schema.left_out else rows
+        return Table(schema, finite(np.ascontiguousarray(matrix, dtype=np.float64)), source=rows)
     series = _matched(schema, as_polars(rows), by_name=schema.named and has_names(rows))
-    values = np.empty((len(rows), len(schema.attributes)))
-    for j, column in enumerate(schema.attributes):
-        values[:, j] = _read(series[column.name], column).to_numpy()
+    used = schema.attributes
+    surveys = surveyed([series[c.name] for c in used], [c.kind == "category" for c in used])
+    ways = spellings.settled(used, surveys)
+    return _table(schema, list(map(_read, surveys, used, ways)), series, rows)
+
+
+def _described(
+    columns: list[pl.Series], given: Mapping[str, tuple[Kind, str]], prune: bool
+) -> tuple[list[Column], dict[str, Floats]]:
+    """How to read each column, and the values of those that are attributes."""
+    said: dict[str, tuple[Kind | None, str]] = {
+        s.name: given.get(s.name, ("ignored" if _is_opaque(s) else None, "")) for s in columns
+    }
+    found = {
+        n: Column(n, kind) for n, (kind, _) in said.items() if kind in ("text", *LEFT_OUT) and kind
+    }
+    series = {s.name: _plain(s) for s in columns if s.name not in found}
+    as_written = [said[name][0] == "category" for name in series]
+    surveys = dict(zip(series, surveyed(list(series.values()), as_written), strict=True))
+    for name, survey in surveys.items():
+        found[name] = kinds.describe(series[name], survey, *said[name], prune and name not in given)
+    used = [found[name] for name in surveys if found[name].kind in MEASURED + CODED]
+    values = {}
+    for column, way in zip(
+        used, spellings.settled(used, [surveys[c.name] for c in used]), strict=True
+    ):
+        name, survey = column.name, surveys[column.name]
+        values[name] = _read(survey, column, way)
+        if way and not column.spelling.rstrip("%"):
+            found[name] = replace(column, spelling=way + column.spelling)
+        if prune and name not in given and isinstance(survey, Written):
+            # Only numbers can still be ids: 1, 2, 3 with a space or a blank among them.
+            reason = kinds.reason_to_leave_out(name, values[name], series[name])
+            if reason == "constant" or (reason and column.kind == "number"):
+                found[name] = Column(name, reason)
+    return [found[name] for name in said], values
+
+
+def _read(survey: Survey, column: Column, way: str) -> Floats:
+    if column.kind == "boolean":
+        return categories.flags(survey)
+    if column.kind == "category" and isinstance(survey, Written):
+        return categories.codes(survey, column.levels)
+    return spellings.measurements(survey, column, way)
+
+
+def _table(
+    schema: Schema, columns: Sequence[Floats], series: Mapping[str, pl.Series], rows: Any
+) -> Table:
+    values = np.empty((len(rows), len(columns)))
+    # A few rows at a time, so that turning columns into rows stays within the cache.
+    for block in blocks(len(rows), min(len(columns), 50), cells=100_000):
+        for j, column in enumerate(columns):
+            values[block, j] = column[block]
     texts = [cells.tidy(series[c.name]).fill_null("").alias(c.name) for c in schema.texts]
     return Table(schema, values, pl.DataFrame(texts) if texts else None, source=rows)
+
+
+def _sparse_table(schema: Schema, rows: Any) -> Table:
+    if not sparse.issparse(rows) and not _is_matrix(rows):
+        rows = as_polars(rows).to_numpy()
+        if not _is_matrix(rows):
+            raise AuctiveError(
+                "The earlier rows were a sparse matrix, so give a matrix of numbers."
+            )
+    matrix = sparse.csr_array(rows, dtype=np.float64)
+    _check_width(matrix.shape[1], schema.sparse_width)
+    if not np.isfinite(matrix.data).all():
+        matrix = matrix.copy()
+        matrix.data[~np.isfinite(matrix.data)] = 0
+    return Table(schema, np.empty((matrix.shape[0], 0)), sparse=matrix, source=rows)
 
 
 def _is_matrix(rows: Any) -> bool:
@@ -77,33 +143,41 @@ def _is_matrix(rows: Any) -> bool:
     return isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in "fiub"
 
 
-def _pruned(described: list[Column], suspects: dict[int, pl.Series]) -> tuple[Column, ...]:
-    pruned = list(described)
-    for j, series in suspects.items():
-        column = described[j]
-        if column.kind in MEASURED + CODED:
-            reason = kinds.reason_to_leave_out(series, column, _read(series, column))
-            pruned[j] = Column(column.name, reason) if reason else column
-    if len(Schema(tuple(pruned)).left_out) < len(pruned):
-        return tuple(pruned)
-    # With nothing else to learn from, a running number is a measurement and a code is a word.
-    return tuple(
-        replace(kept, kind="text", levels=())
-        if (left.kind, kept.kind) == ("id", "category")
-        else kept
-        for kept, left in zip(described, pruned, strict=True)
-    )
+def _matrix_schema(matrix: Floats, prune: bool) -> Schema:
+    columns = [Column(f"x{j}", "number", spelling="point") for j in range(matrix.shape[1])]
+    if prune:
+        values = finite(matrix) if matrix.dtype.kind == "f" else matrix.astype(np.float64)
+        reasons = [kinds.reason_to_leave_out("", column) for column in values.T]
+        if not all(reasons):
+            columns = [Column(c.name, r) if r else c for c, r in zip(columns, reasons, strict=True)]
+    return Schema(tuple(columns), named=False)
+
+
+def _is_opaque(series: pl.Series) -> bool:
+    return series.dtype.is_nested() or series.dtype == pl.Binary
+
+
+def _plain(series: pl.Series) -> pl.Series:
+    """The column in a type that can be surveyed."""
+    if _is_opaque(series):
+        raise AuctiveError(
+            f"Column {series.name!r} holds {series.dtype}, not single values. "
+            "Split it into columns, or leave it out."
+        )
+    if series.dtype == pl.Object:
+        return pl.Series(series.name, [None if c is None else str(c) for c in series], pl.String)
+    return series
 
 
 def _matched(schema: Schema, frame: pl.DataFrame, by_name: bool) -> dict[str, pl.Series]:
-    if not by_name:
-        _check_width(frame.width, len(schema.columns))
-        return {column.name: series for column, series in zip(schema.columns, frame, strict=True)}
-    found = {series.name: series for series in frame}
-    for column in schema.attributes + schema.texts:
-        if column.name not in found:
-            raise unknown("column", column.name, found)
-    return found
+    used = [column.name for column in schema.attributes + schema.texts]
+    if by_name:
+        series = dict(zip(frame.columns, frame.get_columns(), strict=True))
+        names = find_names(frame.columns, used)
+        return {name: _plain(series[found]) for name, found in zip(used, names, strict=True)}
+    _check_width(frame.width, len(schema.columns))
+    series = {column.name: s for column, s in zip(schema.columns, frame, strict=True)}
+    return {name: _plain(series[name]) for name in used}
 
 
 def _check_width(found: int, wanted: int) -> None:
@@ -112,31 +186,3 @@ def _check_width(found: int, wanted: int) -> None:
             f"X has {found} features, but auctive is expecting {wanted} features as input. "
             "Give the same columns as before."
         )
-
-
-def _finite(matrix: Floats) -> Floats:
-    """The matrix as floats with infinities as blanks, and not a copy where it already is that."""
-    values = np.ascontiguousarray(matrix, dtype=np.float64)
-    if any(np.isinf(values[block]).any() for block in blocks(*values.shape)):
-        return np.where(np.isinf(values), np.nan, values)
-    return values
-
-
-def _read(series: pl.Series, column: Column) -> pl.Series:
-    """One column as floats, null where it is blank."""
-    dtype = series.dtype
-    if column.kind == "category":
-        text = series.cast(pl.String) if isinstance(dtype, pl.Enum) else cells.tidy(series)
-        codes = text.cast(pl.Enum(column.levels), strict=False).to_physical().cast(pl.Float64)
-        return codes.set(codes.is_null() & text.is_not_null(), UNSEEN)
-    if dtype in (pl.String, pl.Categorical, pl.Enum):
-        text = cells.tidy(series)
-        if column.kind == "boolean":
-            series = cells.booleans(text)
-        else:
-            parse = cells.numbers if column.kind == "number" else cells.dates
-            series = parse(text, column.spelling)
-    if series.dtype in (pl.Date, pl.Datetime):
-        return series.dt.epoch("us") / MICROSECONDS_A_DAY
-    numbers = (series.to_physical() if series.dtype.is_temporal() else series).cast(pl.Float64)
-    return numbers.set(~numbers.is_finite().fill_null(True), None)

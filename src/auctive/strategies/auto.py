@@ -1,36 +1,53 @@
 """The default strategy: the label that most raises the pairs expected to be ordered rightly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from auctive.arrays import Floats, Ints, sample, smallest
+from auctive.arrays import Floats, Ints, sample
 from auctive.models.fit import LookAhead, Outcomes
+from auctive.models.gp.classifier import AutoFit
 from auctive.strategies.batch import expected, pick_greedily
 from auctive.strategies.pairs import pairs_above_chance
 from auctive.strategies.query import Query
+from auctive.strategies.shortlist import Shortlist
+from auctive.threads import single_blas
 
 
 @dataclass(frozen=True)
 class Auto:
-    """Look-ahead on AUC over a sample of the pool."""
+    """Look-ahead on AUC with the default model, and the rows nearest the threshold with any other.
+
+    Look-ahead wins when a model's probabilities are good and loses when they are not, and for most
+    models it costs a refit for each candidate.
+    """
 
     candidates: int = 200
+    """Half are the rows nearest the threshold, and half are drawn at random."""
     rows: int = 600
+    """The size of the sample of the pool whose ranking is judged."""
+    _shortlist: Shortlist = field(default_factory=Shortlist, init=False, repr=False, compare=False)
 
+    @single_blas()
     def pick(self, query: Query, n: int) -> Ints:
-        shortlist = np.sort(sample(query.available, max(3000, 2 * n), query.rng))
-        nearest = shortlist[smallest(query.fit.predict(shortlist).margins, self.candidates + n)]
+        nearest = self._shortlist.best(query, self.candidates + n, lambda scored: scored.margins)
+        if not isinstance(query.fit, AutoFit):
+            return nearest[:n]
+        # The outcomes grow with the square of the number of classes.
+        thinning = max(1.0, query.labelled.n_classes / 5)
+        count = max(2, round(self.candidates / thinning))
 
         def candidates(available: Ints) -> Ints:
-            near = nearest[np.isin(nearest, available)][: self.candidates // 2]
-            return np.union1d(near, sample(available, self.candidates - len(near), query.rng))
+            places = available.searchsorted(nearest).clip(max=len(available) - 1)
+            near = nearest[available[places] == nearest][: count // 2]
+            return np.union1d(near, sample(available, count - len(near), query.rng))
 
-        rows = sample(np.arange(len(query.pool)), self.rows, query.rng)
+        rows = sample(np.arange(len(query.pool)), round(self.rows / thinning), query.rng)
         return pick_greedily(query, n, candidates, rows, _best)
 
 
 def utility(outcomes: Outcomes) -> Floats:
+    """Pairs ordered rightly above chance, as the mean over the ranked classes."""
     return pairs_above_chance(outcomes.probabilities).mean(axis=-1)
 
 

@@ -1,16 +1,18 @@
 """Covariances between rows, as sums of simple shapes on views of the data."""
 
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
+from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
 from auctive.arrays import Floats
 from auctive.compiled import vector_kernel
 
 Shape = Literal["linear", "laplacian", "rbf", "narrow"]
 Points = dict[str, Any]
-"""Some rows, as a matrix for each view. The pool's mean squared length in a view is 1."""
+"""Some rows, as a float32 matrix for each view, scaled so that typical distances are near 1."""
 
 
 class Term(NamedTuple):
@@ -19,8 +21,25 @@ class Term(NamedTuple):
     amplitude: float
 
 
-Kernel = tuple[Term, ...]
-"""A sum of terms, and a constant 1 for the unknown share of positives."""
+@dataclass(frozen=True)
+class Kernel:
+    """A sum of terms, and a constant 1 for the unknown share of positives."""
+
+    name: str
+    terms: tuple[Term, ...]
+    lean: float = 0.0
+    """How far the prior mean rises with a row's oddness."""
+
+    def means(self, points: Points) -> Floats:
+        if self.lean:
+            return self.lean * points["odd"][:, 0]
+        return np.zeros(points["dense"].shape[0], dtype=np.float32)
+
+    def variances(self, points: Points) -> Floats:
+        total = np.ones(points["dense"].shape[0], dtype=np.float32)
+        for view, shape, amplitude in self.terms:
+            total += amplitude * (_lengths(points[view]) if shape == "linear" else 1)
+        return total
 
 
 class Grams:
@@ -31,11 +50,9 @@ class Grams:
         self._known: dict[tuple[str, str], Floats] = {}
 
     def __call__(self, kernel: Kernel) -> Floats:
-        first, *others = kernel
-        total = np.float32(first.amplitude) * self._shape(first.view, first.shape)
-        for view, shape, amplitude in others:
+        total = np.ones((len(self.left["dense"]), len(self.right["dense"])), dtype=np.float32)
+        for view, shape, amplitude in kernel.terms:
             total += np.float32(amplitude) * self._shape(view, shape)
-        total += 1
         return total
 
     def _shape(self, view: str, shape: str) -> Floats:
@@ -46,32 +63,35 @@ class Grams:
     def _compute(self, view: str, shape: str) -> Floats:
         left, right = self.left[view], self.right[view]
         if shape == "linear":
-            return safe_sparse_dot(left, right.T, dense_output=True)
+            return (left @ right.T).toarray() if sparse.issparse(left) else left @ right.T
         if shape == "laplacian":
-            return np.exp(_less_manhattan(left, np.ascontiguousarray(right.T)))
-        if shape == "narrow":
-            wide = self._shape(view, "rbf")
-            return wide * wide * wide
-        exponent = self._shape(view, "linear") - row_norms(left, squared=True)[:, None] / 2
-        exponent -= row_norms(right, squared=True) / 2
-        return np.exp(exponent, out=exponent)
+            exponent = _less_manhattan(left, np.ascontiguousarray(right.T))
+        else:
+            exponent = self._shape(view, "linear") - _lengths(left)[:, None] / 2
+            exponent -= _lengths(right) / 2
+            exponent *= 3 if shape == "narrow" else 1
+        # Rounding can leave an exponent above 0, and far below it floats turn subnormal and slow.
+        return np.exp(exponent.clip(-30, 0, out=exponent), out=exponent)
 
 
-def variances(kernel: Kernel, points: Points) -> Floats:
-    """Each row's covariance with itself."""
-    total = np.ones(points[kernel[0].view].shape[0], dtype=np.float32)
-    for view, shape, amplitude in kernel:
-        total += amplitude * (row_norms(points[view], squared=True) if shape == "linear" else 1)
-    return total
+def _lengths(matrix: Any) -> Floats:
+    return row_norms(matrix, squared=True)
 
 
 @vector_kernel
 def _less_manhattan(left: Floats, right_by_feature: Floats) -> Floats:
     out = np.zeros((left.shape[0], right_by_feature.shape[1]), dtype=np.float32)
+    fours = left.shape[1] // 4 * 4
     for i in range(left.shape[0]):
-        row = out[i]
-        for k in range(left.shape[1]):
-            x, others = left[i, k], right_by_feature[k]
-            for j in range(len(others)):
-                row[j] -= abs(x - others[j])
+        row, x, others = out[i], left[i], right_by_feature
+        # Four features a pass, since writing the row back is what costs.
+        for k in range(0, fours, 4):
+            a, b, c, d = x[k], x[k + 1], x[k + 2], x[k + 3]
+            p, q, r, s = others[k], others[k + 1], others[k + 2], others[k + 3]
+            for j in range(len(row)):
+                row[j] -= abs(a - p[j]) + abs(b - q[j]) + abs(c - r[j]) + abs(d - s[j])
+        for k in range(fours, left.shape[1]):
+            a, p = x[k], others[k]
+            for j in range(len(row)):
+                row[j] -= abs(a - p[j])
     return out

@@ -1,63 +1,74 @@
 """The fitted model: for each ranked class, Gaussian processes weighed by their evidence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, softmax
+from scipy.special import ndtr
 
 from auctive.arrays import Floats, blocks
 from auctive.data.table import Table
-from auctive.models.gp.ep import Posterior
-from auctive.models.gp.kernels import Grams, Kernel, Points, variances
-from auctive.models.gp.views import Views
+from auctive.models.gp.kernels import Grams, Kernel, Points
+from auctive.models.gp.views import Lens, Views
+from auctive.threads import in_parallel
+
+TEMPER = 0.5
+"""The power of the evidence in a weight. No kernel is the truth, so none should win outright."""
+CELLS_A_BLOCK = 400_000
 
 
 @dataclass(frozen=True, eq=False)
 class Expert:
+    """One kernel's posterior, as in `ep.Posterior`, and its share of the say."""
+
     kernel: Kernel
     alpha: Floats
     root: Floats
     weight: float
 
     def belief(self, grams: Grams) -> tuple[Floats, Floats, Floats]:
+        """The latent means and variances at `grams.left`, and k R."""
         cross = grams(self.kernel)
         explained = cross @ self.root
-        variance = variances(self.kernel, grams.left) - np.einsum("ij,ij->i", explained, explained)
-        return cross @ self.alpha, np.maximum(variance, 0), explained
-
-
-def weigh(kernels: list[Kernel], posteriors: list[Posterior]) -> list[Expert]:
-    weights = softmax([p.log_evidence for p in posteriors])
-    kept = [i for i in np.argsort(-weights) if weights[i] >= 0.02]
-    return [
-        Expert(
-            kernels[i],
-            posteriors[i].alpha.astype(np.float32),
-            posteriors[i].root.astype(np.float32),
-            weights[i] / weights[kept].sum(),
-        )
-        for i in kept
-    ]
+        variance = self.kernel.variances(grams.left) - np.einsum("ij,ij->i", explained, explained)
+        mean = self.kernel.means(grams.left) + cross @ self.alpha
+        return mean, np.maximum(variance, 0), explained
 
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
     views: Views
+    lens: Lens
     basis: Points
     experts: list[list[Expert]]
+    """For each ranked class, against the rest."""
 
     def probits(self, points: Points) -> Floats:
-        grams = Grams(points, self.basis)
-        z = np.zeros((len(self.experts), len(points["plain"])))
-        for c, experts in enumerate(self.experts):
+        """The experts' mean of μ / √(1 + v), by ranked class and row."""
+        grams = Grams(self.lens(points), self.basis)
+        z = np.zeros((len(self.experts), len(points["dense"])))
+        for row, experts in zip(z, self.experts, strict=True):
             for expert in experts:
                 mean, variance, _ = expert.belief(grams)
-                z[c] += expert.weight * mean / np.sqrt(1 + variance)
+                row += expert.weight * mean / np.sqrt(1 + variance)
         return z
 
+    def ranked(self, count: int, points_of: Callable[[slice], Points]) -> Floats:
+        """Probabilities by ranked class and row, for rows that are made a block at a time."""
+        cells = sum(self.basis["dense"].shape) + 100
+        parts = in_parallel(
+            lambda block: self.probits(points_of(block)), list(blocks(count, cells, CELLS_A_BLOCK))
+        )
+        return normalised(ndtr(np.hstack([np.empty((len(self.experts), 0)), *parts])), axis=0)
+
     def probabilities(self, table: Table) -> Floats:
-        out = np.empty((len(table), max(2, len(self.experts))))
-        for block in blocks(len(table), 1000):
-            p = ndtr(self.probits(self.views(table.take(block))))
-            out[block] = (np.vstack([1 - p, p]) if len(p) == 1 else p / p.sum(axis=0)).T
-        return out
+        p = self.ranked(len(table), lambda block: self.views(table.take(block)))
+        return (np.vstack([1 - p, p]) if len(p) == 1 else p).T
+
+
+def normalised(against_rest: Floats, axis: int) -> Floats:
+    """Each class's probability against the rest, made to sum to 1 where there are many."""
+    if against_rest.shape[axis] == 1:
+        return against_rest
+    lifted = against_rest + np.float32(1e-12)
+    return lifted / lifted.sum(axis=axis, keepdims=True)

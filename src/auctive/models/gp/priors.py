@@ -1,0 +1,41 @@
+"""The guesses about a table that the default model weighs against each other."""
+
+from dataclasses import replace
+
+from auctive.models.gp.kernels import Kernel, Term
+from auctive.models.gp.views import Views
+
+DENSE = (
+    Kernel("relevant columns", (Term("relevant city", "laplacian", 4),)),
+    Kernel(
+        "relevant columns, sharp",
+        (Term("relevant", "linear", 12), Term("relevant city", "laplacian", 12)),
+    ),
+    Kernel("whitened", (Term("white", "linear", 1), Term("white", "narrow", 8))),
+    Kernel("direction", (Term("direction", "linear", 1), Term("direction", "rbf", 4))),
+    Kernel("leading components", (Term("leading", "linear", 3), Term("leading", "laplacian", 3))),
+    Kernel(
+        "outliers",
+        (Term("plain", "linear", 3), Term("city", "laplacian", 3), Term("odd", "linear", 0.1)),
+        lean=0.6,
+    ),
+)
+WORDS = (
+    Kernel("words", (Term("words", "linear", 4),)),
+    Kernel("words, sharp", (Term("words", "linear", 20),)),
+)
+RARE = Term("rare", "linear", 4)
+
+
+def kernels_for(views: Views) -> list[Kernel]:
+    kernels = list(DENSE) if views.has_dense else []
+    if views.has_words:
+        beside = [_plus(kernel, *WORDS[0].terms) for kernel in kernels]
+        kernels = [*WORDS, *beside]
+    if views.has_rare:
+        kernels = [_plus(kernel, RARE) for kernel in kernels]
+    return kernels or [Kernel("constant", ())]
+
+
+def _plus(kernel: Kernel, *terms: Term) -> Kernel:
+    return replace(kernel, terms=kernel.terms + terms)

@@ -1,0 +1,30 @@
+"""The rows of a large pool that are worth scoring, so that a step need not touch them all."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from auctive.arrays import Floats, Ints, sample, smallest
+from auctive.models.fit import Prediction
+from auctive.strategies.query import Query
+
+FRESH = 10_000
+KEPT = 2_000
+
+
+class Shortlist:
+    """Each step scores a fresh sample of the pool beside the best rows of the steps before.
+
+    So the search widens as labelling goes on, and a rare class's few promising rows stay in sight.
+    """
+
+    def __init__(self) -> None:
+        self.rows = np.empty(0, dtype=np.int64)
+
+    def best(self, query: Query, n: int, cost: Callable[[Prediction], Floats]) -> Ints:
+        """At least `n` available rows, if there are that many, from the least cost up."""
+        fresh = sample(query.available, max(FRESH, 2 * n), query.rng)
+        places = query.available.searchsorted(self.rows).clip(max=len(query.available) - 1)
+        rows = np.union1d(fresh, query.available[places])
+        self.rows = rows[smallest(cost(query.fit.predict(rows)), max(n, KEPT))]
+        return self.rows

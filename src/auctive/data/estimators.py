@@ -3,9 +3,13 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils import Tags
+from numpy.typing import NDArray
+from sklearn.utils import Tags, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
 
+from auctive.arrays import Ints
 from auctive.data.frames import as_rows
+from auctive.data.labels import label_key
 from auctive.data.reading import as_table, read_as
 from auctive.data.table import Schema, Table
 from auctive.errors import AuctiveError
@@ -40,6 +44,21 @@ class TableInput:
         tags: Tags = super().__sklearn_tags__()  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
+
+
+def coded_target(y: Any, n_rows: int) -> tuple[NDArray[Any], Ints]:
+    """The sorted classes of `y`, and each row's place among them."""
+    if y is None:
+        raise AuctiveError("This estimator requires y to be passed, but the target y is None.")
+    y = column_or_1d(y, warn=True)
+    if len(y) != n_rows:
+        raise AuctiveError(f"X has {n_rows} rows but y has {len(y)} labels. Give one each.")
+    if y.dtype == object and (blank := [label_key(label) is None for label in y]).count(True):
+        raise AuctiveError(
+            f"y is blank in row {blank.index(True)}. Leave out the rows that have no label."
+        )
+    check_classification_targets(y)
+    return np.unique(y, return_inverse=True)
 
 
 def _rows(X: Any) -> Any:

@@ -6,14 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import Tags, check_consistent_length, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from auctive.arrays import Floats, Ints
-from auctive.data.estimators import TableInput
+from auctive.data.estimators import TableInput, coded_target
 from auctive.data.table import Schema, Table
-from auctive.errors import AuctiveError
 from auctive.models.fit import Fit, Labelled, Predictor, Trainer
 
 
@@ -31,13 +29,8 @@ class TableClassifier(TableInput, ClassifierMixin, BaseEstimator, ABC):
         return TableTrainer(self, pool)
 
     def fit(self, X: Any, y: Any) -> Self:
-        if y is None:
-            raise AuctiveError("This classifier requires y to be passed, but the target y is None.")
         table = self._table_to_fit(X)
-        y = column_or_1d(y, warn=True)
-        check_classification_targets(y)
-        check_consistent_length(table.values, y)
-        names, labels = np.unique(y, return_inverse=True)
+        names, labels = coded_target(y, len(table))
         return self._keep(table.schema, self.train(table, labels, len(names)), names)
 
     def predict_proba(self, X: Any) -> Floats:

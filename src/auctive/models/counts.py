@@ -42,6 +42,13 @@ class Counts:
         np.add.at(totals, self.columns, self.cells)
         return totals
 
+    def modes(self) -> Ints:
+        """Each column's commonest code, the lowest on a tie, and 0 for a number."""
+        commonest_first = np.lexsort((-self.cells.sum(axis=1), self.columns))
+        modes, starts = np.zeros_like(self.arity), self.starts[self.arity > 0]
+        modes[self.arity > 0] = commonest_first[starts] - starts
+        return modes
+
     def log_prior(self, pseudo_count: float) -> Floats:
         sizes = self.sizes + pseudo_count
         with np.errstate(divide="ignore"):
@@ -51,6 +58,11 @@ class Counts:
         """ln P(value | class), by cell and class."""
         totals = self.known() + pseudo_count * self.arity[:, None]
         return np.log((self.cells + pseudo_count) / totals[self.columns])
+
+
+def filled(values: Floats, arity: Ints, fills: Floats) -> Floats:
+    """With each column's fill in place of its blanks and unknown levels."""
+    return np.where(values >= np.where(arity > 0, 0, -np.inf), values, fills)
 
 
 def add_up(codes: Floats, arity: Ints, by_cell: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Covariances between rows, as sums of simple shapes on views of the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -29,6 +29,9 @@ class Kernel:
     terms: tuple[Term, ...]
     lean: float = 0.0
     """How far the prior mean rises with a row's oddness."""
+
+    def plus(self, *terms: Term) -> "Kernel":
+        return replace(self, terms=self.terms + terms)
 
     def means(self, points: Points) -> Floats:
         if self.lean:

@@ -1,7 +1,5 @@
 """The guesses about a table that the default model weighs against each other."""
 
-from dataclasses import replace
-
 from auctive.models.gp.kernels import Kernel, Term
 from auctive.models.gp.views import Views
 
@@ -20,22 +18,13 @@ DENSE = (
         lean=0.6,
     ),
 )
-WORDS = (
-    Kernel("words", (Term("words", "linear", 4),)),
-    Kernel("words, sharp", (Term("words", "linear", 20),)),
-)
 RARE = Term("rare", "linear", 4)
 
 
 def kernels_for(views: Views) -> list[Kernel]:
     kernels = list(DENSE) if views.has_dense else []
-    if views.has_words:
-        beside = [_plus(kernel, *WORDS[0].terms) for kernel in kernels]
-        kernels = [*WORDS, *beside]
+    if views.words is not None:
+        kernels = views.words.kernels(kernels)
     if views.has_rare:
-        kernels = [_plus(kernel, RARE) for kernel in kernels]
+        kernels = [kernel.plus(RARE) for kernel in kernels]
     return kernels or [Kernel("constant", ())]
-
-
-def _plus(kernel: Kernel, *terms: Term) -> Kernel:
-    return replace(kernel, terms=kernel.terms + terms)

@@ -5,9 +5,8 @@ white       their principal components at equal variance, so that near-copies of
 leading     the first few of those, where many columns echo a few causes
 odd         how far a row is from its neighbours
 rare        the categories too rare for a dense column
-words       text, or the user's own sparse matrix
 
-`Lens` derives the views that are only rescalings of `dense`.
+`WordViews` adds those of text, and `Lens` derives the views that are only rescalings of `dense`.
 """
 
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from auctive.arrays import Floats, sample
 from auctive.data.features import Features, encoding_of
 from auctive.data.table import Table
 from auctive.models.gp.kernels import Points
+from auctive.models.gp.words import WordViews
 
 ROWS_TO_FIT = 4000
 COMPONENTS, LEADING = 60, 6
@@ -40,9 +40,8 @@ class Views:
         self.variances = X.var(axis=0)
         self.gaps = np.abs(X - np.roll(X, 1, axis=0)).mean(axis=0)
         self.has_dense = bool(self.variances.sum() > 0)
-        self.has_rare, self.has_words = some.rare is not None, some.words is not None
-        if some.words is not None:
-            self._word_scale = np.float32(1 / np.sqrt(row_norms(some.words, True).mean() or 1))
+        self.has_rare = some.rare is not None
+        self.words = None if some.words is None else WordViews(some)
         if self.has_dense:
             self._whitening = _whitening(X)
             self._landmarks = X[:LANDMARKS]
@@ -60,9 +59,7 @@ class Views:
             points["odd"] = odd.clip(-4, 4)[:, None]
         if features.rare is not None:
             points["rare"] = features.rare / np.float32(np.sqrt(self.variances.sum() + 2))
-        if features.words is not None:
-            points["words"] = features.words.astype(np.float32) * self._word_scale
-        return points
+        return points if self.words is None else points | self.words(features)
 
     def _oddness(self, X: Floats) -> Floats:
         """The log squared distance to a near landmark."""

@@ -72,7 +72,7 @@ class Ballots(AttributePredictor):
         votes = self._normalised((rows + tiny) / np.where(sizes > 0, sizes + tiny, np.inf))
         if self.bias is None:
             return votes
-        # The second term cancels the rounding in the votes' sum, which shows in so small an entropy.
+        # The second term cancels rounding in the votes' sum, which shows in so small an entropy.
         bits = (entr(votes).sum(axis=1) - entr(votes.sum(axis=1)))[:, None] / np.log(2)
         return votes * np.where(bits > 0, np.minimum(bits, 1), 1) ** -self.bias
 

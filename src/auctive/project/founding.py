@@ -5,13 +5,15 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import polars as pl
 
 from auctive.data import files
+from auctive.data.files import limits
 from auctive.data.labels import classes_among
-from auctive.errors import AuctiveError, unknown
+from auctive.data.names import find_column
+from auctive.errors import AuctiveError
 from auctive.project import columns, recording, rows
 from auctive.project.ledger import Ledger
 from auctive.project.settings import Settings
@@ -28,13 +30,9 @@ def frame_of(data: Any, sheet: str | None = None) -> tuple[pl.DataFrame, str | N
     given = as_rows(data)
     if hasattr(given, "tocsr"):
         raise AuctiveError("A project needs rows that a person can read, not a sparse matrix.")
-    return as_polars(given), None
-
-
-def find_column(frame: pl.DataFrame, name: str) -> str:
-    if name not in frame.columns:
-        raise unknown("column", name, frame.columns)
-    return name
+    frame = as_polars(given)
+    limits.check_frame(frame)
+    return frame, None
 
 
 def users_own(frame: pl.DataFrame) -> pl.DataFrame:
@@ -51,11 +49,6 @@ def carried_labels(frame: pl.DataFrame, label: str | None) -> pl.Series:
 
 def with_columns_found(settings: Settings, frame: pl.DataFrame) -> Settings:
     """The settings with each column's name as the data spells it."""
-    from auctive.data.table import Kind
-
-    for kind in settings.columns.values():
-        if kind not in get_args(Kind):
-            raise unknown("kind of column", kind, get_args(Kind))
     label, id = (name and find_column(frame, name) for name in (settings.label, settings.id))
     kinds: Mapping[str, str] = settings.columns
     found = {find_column(frame, name): kind for name, kind in kinds.items()}

@@ -111,6 +111,8 @@ class Ledger:
                 raise ValueError("it has no settings or no rows")
             for line in fresh:
                 self._apply(Entry(*line))
+            if fresh:
+                self.settings.named_classes().encode(+self._names)
         except (TypeError, ValueError, KeyError) as error:
             raise self.store.damaged(str(error).rstrip(".")) from None
 

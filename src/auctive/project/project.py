@@ -13,7 +13,6 @@ from auctive.project import (
     adding,
     columns,
     founding,
-    matching,
     outputs,
     ranking,
     recording,
@@ -22,6 +21,7 @@ from auctive.project import (
     streaming,
     todo,
 )
+from auctive.project.giveaways import giveaways
 from auctive.project.learning import Learning
 from auctive.project.ledger import Entry, Ledger
 from auctive.project.recording import Told, person, positions
@@ -154,6 +154,11 @@ class Project:
         with self._ledger.current() as ledger:
             return sorted(ledger.skipped)
 
+    def giveaways(self) -> list[str]:
+        """The columns in use that alone tell the labels apart: perhaps the label in disguise."""
+        labels = self.labels
+        return giveaways(self._typed.table(), labels)
+
     def rows(self, rows: Any = None) -> pl.DataFrame:
         """The user's columns, as they came, for these positions or for every row."""
         frame = self._rows.frame()
@@ -192,17 +197,23 @@ class Project:
 
     def reserved(self, who: str | None = None) -> list[int]:
         """The rows that `who` still holds, in the order that they were handed out."""
-        return [row for row, name in reservations.held(self.store).items() if name == person(who)]
+        name = person(who)
+        return [row for row, holder in reservations.held(self.store).items() if holder == name]
 
     def reserve(
-        self, rows: Any, *, who: str | None = None, hours: float = reservations.HOURS
+        self,
+        rows: Any,
+        *,
+        who: str | None = None,
+        hours: float = reservations.HOURS,
+        most: int | None = None,
     ) -> list[int]:
-        """Reserve these rows, or renew them. It gives those that nobody else holds."""
+        """Reserve or renew up to `most` of these rows. It gives those that nobody else held."""
         with self._ledger.writing() as db:
             held, name = reservations.held(self.store), person(who)
             free = [r for r in positions(rows, self._ledger.n_rows) if held.get(r, name) == name]
-            reservations.reserve(db, free, name, hours)
-        return free
+            reservations.reserve(db, free[:most], name, hours)
+        return free[:most]
 
     def release(self, rows: Any = None, *, who: str | None = None) -> int:
         """Hand back these of a person's rows, or all of them. It gives how many there were."""
@@ -268,11 +279,15 @@ class Project:
         *,
         label: str | None = None,
         sheet: str | None = None,
+        recognise: bool = True,
         who: str | None = None,
     ) -> adding.Added:
-        """Append the rows that the project does not have yet, and record any labels they carry."""
+        """Append the rows that the project does not have yet, and record any labels they carry.
+
+        A row is recognised by the `id` column where there is one, or else by all its cells.
+        """
         frame, source = founding.frame_of(data, sheet)
-        return adding.add(self._ledger, self._rows, self._typed, frame, label, person(who), source)
+        return adding.add(self._ledger, self._typed, frame, label, recognise, person(who), source)
 
     # Results.
 
@@ -280,8 +295,7 @@ class Project:
         """The probability of the positive class, or of each class, for every row or for `data`."""
         frame = None if data is None else founding.frame_of(data)[0]
         with self._learning.current() as view:
-            table = None if frame is None else matching.read_like(view.table.schema, frame)
-            return ranking.ready(view).learner.scores(table)
+            return ranking.ready(view).learner.scores(frame)
 
     def rank(
         self,
@@ -353,6 +367,11 @@ class Project:
     def estimates(self) -> list[dict[str, Any]]:
         """The estimates that `status` has given: `labelled`, `at`, `auc`, `low` and `high`."""
         return status.estimates(self.store)
+
+    def check_output(self, path: Path | None, *inputs: Path | None) -> None:
+        """Refuse to write over a project, one of `inputs`, or a to-do file with untold labels."""
+        if path is not None:
+            todo.check_output(self._ledger, path, inputs)
 
     def close(self) -> None:
         self.store.close()

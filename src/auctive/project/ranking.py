@@ -10,7 +10,6 @@ import polars as pl
 from auctive.arrays import Floats, Ints, blocks
 from auctive.errors import AuctiveError, NotEnoughLabelsError
 from auctive.project.learning import Learning, View
-from auctive.project.matching import read_like
 from auctive.project.outputs import class_place, kept_rows, sparse_column
 from auctive.project.words import CLASS, LABEL, ROW, SCORE, WHY
 
@@ -89,7 +88,9 @@ class Scorer:
     def best_of(
         self, frame: pl.DataFrame, top: int | None, report: Report | None = None
     ) -> tuple[Ints, pl.DataFrame]:
-        table = read_like(self.schema, frame)
+        from auctive.data.reading import read_as
+
+        table = read_as(self.schema, frame)
         return self.best(table, self.probabilities(table), top, report)
 
 

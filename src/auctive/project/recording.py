@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from auctive.data.labels import BLANK, SKIPS, label_key
 from auctive.errors import AuctiveError
 from auctive.project.ledger import Entry, Ledger, now
+from auctive.project.words import NOTHING, listed
 
 SKIP = object()
 """Stands for a skip even where a class is called "skip"."""
 LONGEST_NAME = 200
 LONGEST_NOTE = 100_000
-FOUNDING = "init"
-"""The key of the labels that came with the data, which `undo` leaves alone."""
+FOUNDING, ADDING = "init", "add"
+"""The keys of labels that came with the data. `undo` leaves the first alone."""
 
 
 class Answer(NamedTuple):
@@ -79,13 +80,14 @@ def understood(
             try:
                 classes, codes = classes.encode([text])
             except AuctiveError:
-                known = ", ".join(repr(name) for name in classes.names if name is not None)
-                choices = (
-                    known if None not in classes.names else ", ".join(map(repr, ledger.choices))
+                named = classes.names if classes.listed else classes.names[::-1]
+                choices = [repr(name) for name in (ledger.choices if None in named else named)]
+                advice = (
+                    "" if classes.listed else ", or name the classes with --classes and --positive"
                 )
                 raise AuctiveError(
-                    f"Row {row} has the label {text[:LONGEST_NAME]!r}, which is not one of "
-                    f"{choices} or 'skip'. Correct it. Nothing was recorded."
+                    f"Row {row} has the label {text[:LONGEST_NAME]!r}. The choices are "
+                    f"{listed([*choices, repr('skip')], most=40)}. Correct it{advice}. {NOTHING}"
                 ) from None
             meant[text] = int(codes[0])
         if (code := meant[text]) != BLANK:

@@ -1,5 +1,6 @@
 """The project's copy of the data: blocks of rows as Parquet, with the cells as they came."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from io import BytesIO
 from sqlite3 import Connection
@@ -41,7 +42,7 @@ class Rows:
         query = "SELECT first_row, n_rows FROM blocks WHERE first_row >= ? ORDER BY first_row"
         if fresh := self._store.read(query, len(frame)):
             parts = [self._block(*block) for block in fresh]
-            frame = pl.concat([frame, *parts] if len(frame) else parts, how="diagonal_relaxed")
+            frame = stacked([frame, *parts] if len(frame) else parts)
             with self._lock:
                 self._frame = max(self._frame, frame, key=len)
         return frame
@@ -55,6 +56,19 @@ class Rows:
         if len(block) != n_rows:
             raise self._store.damaged(f"the rows from {first_row} on cannot be read")
         return block
+
+
+def stacked(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """Frames one below another. A column whose types do not mix becomes text."""
+    types: dict[str, set[pl.DataType]] = defaultdict(set)
+    for frame in frames:
+        for name, dtype in frame.schema.items():
+            types[name] |= {dtype} - {pl.Null()}
+    mixed = [n for n, t in types.items() if len(t) > 1 and not all(d.is_numeric() for d in t)]
+    alike = [
+        f.with_columns(as_text(f[name]) for name in mixed if name in f.columns) for f in frames
+    ]
+    return pl.concat(alike, how="diagonal_relaxed")
 
 
 def as_text(column: pl.Series) -> pl.Series:

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 from auctive.data.labels import Classes, label_key
 from auctive.errors import AuctiveError, unknown
 from auctive.models.names import MODELS
+from auctive.strategies.names import STRATEGIES
 
 Goal = Literal["rank", "find-all"]
 MOST_CLASSES = 1000
@@ -38,14 +39,15 @@ class Settings:
 
     def checked(self) -> "Settings":
         """These settings in their one stored form, or an error that says what is wrong."""
+        if not isinstance(self.model, str) or not isinstance(self.strategy, str):
+            raise AuctiveError("A project takes its model and strategy by name: it stores no code.")
         for what, name, choices in (
             ("goal", self.goal, get_args(Goal)),
             ("model", self.model, list(MODELS)),
+            ("strategy", self.strategy, list(STRATEGIES)),
         ):
             if name not in choices:
                 raise unknown(what, name, choices)
-        if not isinstance(self.strategy, str):
-            raise AuctiveError("A project takes its strategy by name, since it stores no code.")
         if not 0 <= self.audit_share <= 1:
             raise AuctiveError(f"The audit share is from 0 to 1, not {self.audit_share}.")
         if not isinstance(self.seed, int) or self.seed < 0:

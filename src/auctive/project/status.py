@@ -75,7 +75,7 @@ def status(ledger: Ledger, learning: Learning, level: float, recall: float) -> d
 
 
 def progress_sentences(counts: dict[str, Any]) -> list[str]:
-    classes = [f"{n:,} {name}" for name, n in counts["classes"].items() if n]
+    classes = [f"{n:,} as {name}" for name, n in counts["classes"].items() if n]
     said = [
         f"Labelled: {counts['labelled']:,} of {count(counts['rows'], 'row')}"
         + (f" ({listed(classes)})." if classes else ".")

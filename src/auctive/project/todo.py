@@ -2,11 +2,15 @@
 
 from base64 import b32encode
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import blake2b
+from pathlib import Path
 
 import polars as pl
 
+from auctive.data import files
+from auctive.data.labels import SKIPS, label_key
 from auctive.errors import AuctiveError
 from auctive.project import recording
 from auctive.project.ledger import Ledger
@@ -14,7 +18,11 @@ from auctive.project.matching import plain
 from auctive.project.recording import Answer, Told
 from auctive.project.rows import as_text
 from auctive.project.settings import Settings
-from auctive.project.words import CHECK, LABEL, NOTE, NOTHING, ROW
+from auctive.project.words import CHECK, LABEL, NOTE, NOTHING, ROW, count
+
+SQLITE = b"SQLite format 3\0"
+LARGEST_TODO = 5_000_000
+"""In bytes. Nobody fills in a larger file by hand, so it is not read before it is replaced."""
 
 
 def check_code(settings: Settings, row: int) -> str:
@@ -67,6 +75,37 @@ def tell(
     return replace(done, blank=len(told) - len(filled), repeated=len(old), overruled=overruled)
 
 
+def check_output(ledger: Ledger, path: Path, inputs: Iterable[Path | None]) -> None:
+    if not path.is_file():
+        return
+    with path.open("rb") as file:
+        precious = file.read(len(SQLITE)) == SQLITE
+    if precious or any(given and given.exists() and path.samefile(given) for given in inputs):
+        what = "a project or another database" if precious else "the file being read"
+        raise AuctiveError(f"{path} is {what}, and was left as it is. Choose another name.")
+    if path.stat().st_size > LARGEST_TODO:
+        return
+    try:
+        old = _own_names_tidied(files.read_table(path))
+    except AuctiveError:
+        return
+    codes, labels = (_texts(old, name) for name in (CHECK, LABEL))
+    if codes.is_null().all():
+        return
+    with ledger.current():
+        told = {
+            (check_code(ledger.settings, entry.row), label_key(entry.label))
+            for entry in ledger.entries
+            if entry.label
+        }
+    typed = {(code, label_key(label)) for code, label in zip(codes, labels, strict=True)}
+    if untold := sum(key not in (None, *SKIPS) for _, key in typed - told):
+        raise AuctiveError(
+            f"{path} holds {count(untold, 'label')} that this project has not been told, and was "
+            "left as it is. Record them with `auctive tell`, or choose another name."
+        )
+
+
 def said(ledger: Ledger, answer: Answer, who: str, source: str | None) -> bool:
     """Whether an answer is old news: as in a file that is told again once more is filled in."""
     standing = ledger.standing.get(answer.row, [])
@@ -92,9 +131,9 @@ def one_each(answers: list[Answer], name: str) -> list[Answer]:
 def _own_names_tidied(told: pl.DataFrame) -> pl.DataFrame:
     spelt = {name: "_".join(name.casefold().split()) for name in told.columns}
     ours = {name: tidy for name, tidy in spelt.items() if tidy in (LABEL, ROW, CHECK, NOTE)}
-    for name, count in Counter(ours.values()).items():
-        if count > 1:
-            raise AuctiveError(f"There are {count} columns named {name}. Keep one. {NOTHING}")
+    for name, n in Counter(ours.values()).items():
+        if n > 1:
+            raise AuctiveError(f"There are {n} columns named {name}. Keep one. {NOTHING}")
     return told.rename(ours)
 
 

@@ -1,0 +1,55 @@
+"""Columns that give the label away, such as one that is filled in after the decision."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from auctive.arrays import Floats, Ints, sample
+
+if TYPE_CHECKING:
+    from auctive.data.table import Table
+
+MOST_ROWS = 5000
+LEAST_EXPECTED = 10
+"""With fewer changes than this to be expected, a column could sort the labels by luck."""
+SHARE_OF_EXPECTED = 0.05
+
+
+def giveaways(table: "Table", labels: Mapping[int, str]) -> list[str]:
+    """The columns in use that alone tell the known labels apart, by value or by being blank."""
+    rng = np.random.default_rng(0)
+    rows = rng.permutation(sample(np.array(sorted(labels), dtype=np.int64), MOST_ROWS, rng))
+    codes = np.unique([labels[row] for row in rows], return_inverse=True)[1]
+    if not codes.any():
+        return []
+    some, found = table.take(rows), []
+    for column, values, arity in zip(
+        table.schema.attributes, some.values.T, table.schema.arity, strict=True
+    ):
+        filled = np.nan_to_num(values, nan=np.inf)
+        if (
+            _sorts(filled, codes, ordered=False)
+            or (not arity and _sorts(filled, codes, ordered=True))
+            or _sorts(np.isnan(values) * 1.0, codes, ordered=False)
+        ):
+            found.append(column.name)
+    for text in () if some.texts is None else some.texts:
+        if _sorts((text == "").to_numpy() * 1.0, codes, ordered=False):
+            found.append(text.name)
+    return found
+
+
+def _sorts(values: Floats, codes: Ints, ordered: bool) -> bool:
+    """Whether, with the rows sorted by value, the label changes far less often than by chance.
+
+    Values without an order are judged only between rows that share one.
+    """
+    order = np.argsort(values, kind="stable")
+    values, codes, counts = values[order], codes[order], np.bincount(codes)
+    judged = np.ones(len(codes) - 1, dtype=np.bool_) if ordered else values[1:] == values[:-1]
+    if (np.bincount(codes[1:][judged], minlength=len(counts)) < counts // 2).any():
+        return False
+    changes = (codes[1:] != codes[:-1])[judged].sum() - (len(counts) - 1 if ordered else 0)
+    expected = judged.sum() * (1 - np.sum((counts / len(codes)) ** 2))
+    return bool(expected >= LEAST_EXPECTED and changes <= SHARE_OF_EXPECTED * expected)

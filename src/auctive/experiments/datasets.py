@@ -11,7 +11,7 @@ import numpy as np
 
 from auctive.arrays import Ints
 from auctive.data.copies import fingerprints
-from auctive.data.files import read_table
+from auctive.data.files import find_column, read_table
 from auctive.data.frames import as_polars
 from auctive.data.labels import BLANK, Classes, label_key
 from auctive.data.reading import as_table
@@ -59,9 +59,7 @@ class Dataset:
         if label is None:
             called = [c for c in frame.columns if c.casefold() in ("label", "class", "target")]
             label = called[0] if called else frame.columns[-1]
-        ignored = list(ignore)
-        for missing in {label, *ignored} - set(frame.columns):
-            raise unknown("column", missing, frame.columns)
+        label, *ignored = (find_column(frame, name) for name in (label, *ignore))
         name = Path(Path(path).name.removesuffix(".gz")).stem
         dataset = cls.of(name, frame.drop({label, *ignored}), frame[label], positive)
         return replace(dataset, label_column=label)

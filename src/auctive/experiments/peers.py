@@ -40,12 +40,13 @@ class Peer:
 
 
 FOREST_MARGIN = Peer("forest, margin", RandomForestClassifier(100))
+FOREST_RANDOM = Peer("forest, random", RandomForestClassifier(100), margin=False)
 PEERS = (
     FOREST_MARGIN,
     Peer("extra trees, margin", ExtraTreesClassifier(100)),
     Peer("logistic, margin", LogisticRegression(max_iter=1000)),
     Peer("RBF SVM, margin", SVC()),
-    Peer("forest, random", RandomForestClassifier(100), margin=False),
+    FOREST_RANDOM,
 )
 PEER_NAMES = {peer.name.lower().replace(",", "").replace(" ", "-"): peer for peer in PEERS}
 

@@ -1,7 +1,8 @@
 """How a data set becomes trials: the yardstick, and each study's own way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
@@ -75,13 +76,14 @@ class CrossValidation:
     budget: int = 165
     start: int = 15
     folds: int = 10
+    batch: int = 1
 
     def trials(self, dataset: Dataset) -> Iterator[Trial]:
         dataset.require_each_class(self.folds, f"{self.folds}-fold cross-validation")
         cutter = StratifiedKFold(self.folds, shuffle=True, random_state=self.seed)
         folds = list(cutter.split(dataset.labels, dataset.labels))
         last = min(self.budget, *(len(pool) for pool, _ in folds))
-        sizes = tuple(range(self.start, last + 1))
+        sizes = (*range(self.start, last, self.batch), last)
         for repeat in range(self.repeats):
             for fold, (pool, test) in enumerate(folds):
                 rng = np.random.default_rng([self.seed, fold, repeat])
@@ -93,8 +95,8 @@ class CrossValidation:
     def __str__(self) -> str:
         return (
             f"The AUC study's protocol: {self.folds}-fold cross-validation, each fold run "
-            f"{_times(self.repeats)}; from {self.start} random labels to {self.budget}, one at a "
-            "time."
+            f"{_times(self.repeats)}; from {self.start} random labels to {self.budget}, "
+            f"{self.batch} at a time."
         )
 
 
@@ -142,12 +144,20 @@ def make_protocol(name: str, **settings: Any) -> Protocol:
     if name not in PROTOCOLS:
         raise unknown("protocol", name, PROTOCOLS)
     given = {key: value for key, value in settings.items() if value is not None}
-    for key, value in given.items():
+    for key in given:
         if key not in PROTOCOLS[name].__match_args__:
             raise AuctiveError(f"The {name} protocol has no setting {key!r}. Leave it out.")
-        if key in LEAST and value < LEAST[key]:
-            raise AuctiveError(f"{key} must be {LEAST[key]} or more, not {value}.")
+    check_counts(given, LEAST)
+    if not 0 <= given.get("flipped", 0) <= 1:
+        raise AuctiveError(f"flipped is a share, from 0 to 1, not {given['flipped']}.")
     return PROTOCOLS[name](**given)
+
+
+def check_counts(given: Mapping[str, Any], least: Mapping[str, int]) -> None:
+    for key in given.keys() & least.keys():
+        value = given[key]
+        if value is not None and not (isinstance(value, Integral) and int(value) >= least[key]):
+            raise AuctiveError(f"{key} is a whole number, {least[key]} or more, not {value!r}.")
 
 
 def trials_of(protocol: Protocol, datasets: Sequence[Dataset]) -> list[Trial]:

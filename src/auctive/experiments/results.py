@@ -1,6 +1,7 @@
 """Finished runs, as a tidy frame and as paired arrays for the statistics."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -48,6 +49,8 @@ class Curves:
 @dataclass(frozen=True, eq=False)
 class Results:
     outcomes: Outcomes
+    planned: Sequence[Run] = ()
+    """Every run that was wanted, where some may not have been started."""
 
     @cached_property
     def finished(self) -> dict[Run, Floats]:
@@ -98,6 +101,21 @@ class Results:
             )
             for name, trials in by_dataset.items()
         ]
+
+    @property
+    def has_every_method(self) -> bool:
+        wanted = {run.method.name for run in (*self.planned, *self.outcomes)}
+        return bool(self.paired) and set(self.paired[0].methods) == wanted
+
+    def failure_summary(self) -> str:
+        """Empty if no run failed."""
+        if self.failures.is_empty():
+            return ""
+        first = self.failures.row(0, named=True)
+        return (
+            f"{len(self.failures)} of {len(self.outcomes)} runs failed. The first was "
+            f"{first['method']} on {first['dataset']}: {first['error'].rstrip('.')}."
+        )
 
     def raise_failure(self) -> None:
         """For callers that cannot go on without every run."""

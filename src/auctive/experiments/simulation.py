@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.datasets import load_digits
 
+from auctive.data.files import write_table
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.loop import Method
 from auctive.experiments.methods import Active
@@ -43,7 +44,7 @@ class Simulation:
     def save(self, folder: Path) -> None:
         from auctive.experiments.report import figures
 
-        self.results.curves.write_csv(folder / "curves.csv")
+        write_table(self.results.curves, folder / "curves.csv")
         figure = figures.learning_curves(self.curves)
         for name in ("curves.png", "curves.svg"):
             figures.save(figure, folder / name)

@@ -11,7 +11,6 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from auctive.experiments.ranks import Ranking
 from auctive.experiments.results import Curves
-from auctive.experiments.statistics import half_width
 
 STYLE: Any = {
     "text.parse_math": False,  # A name may hold dollar signs.
@@ -29,12 +28,13 @@ LEGEND_ROWS = 24
 
 @rc_context(STYLE)
 def learning_curves(curves: Curves, *, doubling: bool = False) -> Figure:
-    """Each method's mean curve, in a band that is its 95% interval over the folds."""
+    """Each method's mean curve, in a band of one standard error over the folds."""
     n = len(curves.methods)
     figure = Figure((7, max(3.6, 0.19 * min(n, LEGEND_ROWS))), layout="constrained")
     axes, lines = figure.subplots(), []
     looks = cycle((colour, dash) for dash in DASHES for colour in COLOURS)
-    bands = np.nan_to_num(half_width(curves.by_fold, axis=1))
+    n_folds = curves.by_fold.shape[1]
+    bands = curves.by_fold.std(axis=1) / np.sqrt(max(1, n_folds - 1))
     for mean, band, (colour, dash) in zip(curves.means, bands, looks, strict=False):
         lines += axes.plot(curves.sizes, mean, dash, color=colour, linewidth=1.4)
         low, high = mean - band, np.minimum(1, mean + band)
@@ -50,6 +50,8 @@ def learning_curves(curves: Curves, *, doubling: bool = False) -> Figure:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.set(xlabel="Labels", ylabel="Test AUC", xlim=(curves.sizes[0], curves.sizes[-1]))
     axes.set_title(curves.dataset, loc="left", fontweight="bold")
+    if n_folds > 1:
+        axes.set_title("± 1 standard error", loc="right", color="#555555", fontsize=8)
     axes.grid(color="#e6e6e6", linewidth=0.6)
     axes.set_axisbelow(True)
     columns = -(-n // LEGEND_ROWS)

@@ -1,0 +1,1 @@
+"""The two studies behind auctive, run again and set beside their published results."""

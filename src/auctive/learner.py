@@ -25,6 +25,7 @@ from auctive.models.names import make_model
 from auctive.strategies.choose import choose
 from auctive.strategies.names import make_strategy
 from auctive.strategies.query import Query, Strategy
+from auctive.strategies.simple import Random, Relevance
 
 
 class ActiveLearner:
@@ -259,7 +260,7 @@ class ActiveLearner:
 
     @property
     def _reads_from_top(self) -> bool:
-        return type(self._strategy).__name__ in ("Relevance", "Random")
+        return isinstance(self._strategy, Relevance | Random)
 
     def _auditor(self) -> Auditor:
         return Auditor(self._query(), self._record, self._labels, self._classes.listed)

@@ -52,8 +52,8 @@ class Advice:
             said = [f"You can stop: you can be {claim}."]
         elif self.more is not None:
             said = [
-                f"Keep going: you cannot yet be {claim}. That takes {counted(self.more, 'more row')}"
-                " if none of them is positive."
+                f"Keep going: you cannot yet be {claim}. "
+                f"That takes {counted(self.more, 'more row')}, if none of them is positive."
             ]
         else:
             said = [

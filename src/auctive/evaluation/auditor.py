@@ -11,8 +11,9 @@ from auctive.data.labels import BLANK
 from auctive.errors import AuctiveError
 from auctive.evaluation import design, stopping
 from auctive.evaluation.advice import Advice
-from auctive.evaluation.estimate import LEAST_AUDIT, Audit, Estimate, measure, simulations
+from auctive.evaluation.estimate import Estimate
 from auctive.evaluation.gain import expected_gain
+from auctive.evaluation.measure import Audit, measure, simulations, weights
 from auctive.evaluation.record import Evidence, Record
 from auctive.models.fit import Fit, Labelled
 from auctive.strategies.query import Query
@@ -21,6 +22,7 @@ CANDIDATES = 500
 """An audit draw scores this many rows, or ten for each row drawn if that is more."""
 MOST_SCORED = 20_000
 """An estimate scores a uniform sample of this many unlabelled rows."""
+LEAST_AUDIT = 10
 FOLDS = 5
 DEPTH = 100
 
@@ -129,19 +131,23 @@ class Auditor:
     @cached_property
     def _audit(self) -> Audit:
         evidence = self._evidence
-        rows = np.append(evidence.rows, evidence.skipped)
-        codes = self.labels[rows]
+        rows = np.concatenate([evidence.rows, evidence.chosen, evidence.skipped])
+        codes, known = self.labels[rows], len(rows) - len(evidence.skipped)
         scores = np.empty((len(self._classes), len(rows)))
         # Dealt out class by class, so that no fold takes all of a class's labels away.
-        order = np.argsort(codes[: len(evidence.rows)], kind="stable")
+        order = np.argsort(codes[:known], kind="stable")
         for fold in range(FOLDS):
             held = order[fold::FOLDS]
             scores[:, held] = self._scores(self._fit_without(rows[held]), rows[held])
         if len(evidence.skipped):
-            scores[:, len(order) :] = self._scores(self.query.fit, evidence.skipped)
-        labels = np.where(codes == BLANK, np.nan, codes == self._classes[:, None])
-        doubtful = np.append(evidence.changed, np.ones(len(evidence.skipped), dtype=np.bool_))
-        return Audit(scores, labels, np.flatnonzero(doubtful))
+            scores[:, known:] = self._scores(self.query.fit, evidence.skipped)
+        weight = weights(len(evidence.rows), len(evidence.chosen))
+        return Audit(
+            scores,
+            labels=np.where(codes == BLANK, np.nan, codes == self._classes[:, None]),
+            weights=np.append(weight, np.full(len(evidence.skipped), weight[0])),
+            doubtful=np.append(np.flatnonzero(evidence.changed), np.arange(known, len(rows))),
+        )
 
     def _gain(self, more: int) -> float | None:
         if self._blank.needed or self._blank.reason:
@@ -151,7 +157,7 @@ class Auditor:
         half = shuffled[np.argsort(self.labels[shuffled], kind="stable")][::2]
         halved = self._scores(self._fit_without(half), self._pool_rows)
         pool, audit = self._pool_scores, self._audit
-        by_class = simulations(pool, self._blank.unlabelled, audit.scores, audit.labels, rng)
+        by_class = simulations(pool, self._blank.unlabelled, audit, rng)
         return round(expected_gain(by_class, pool, halved, len(labelled), more), 4)
 
     def _fit_without(self, rows: Ints) -> Fit:

@@ -1,34 +1,72 @@
-"""What audit labels say about the curve from score to probability."""
+"""The curve from a row's score to its true chance of being positive, and what labels say of it.
+
+A curve's log-odds are a line in the model's own log-odds or, where those prove useless, in the
+normal quantile of the row's rank. Waves bend the line, and a small share of rows ignores the score
+altogether. The prior's constants were chosen on the tuning half of the benchmark's tables.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit, ndtri
+from scipy.special import expit, logit, ndtr, ndtri
 
 from auctive.arrays import Floats
+from auctive.evaluation.posterior import posterior_draws
 
-PARTICLES = 600
-POINTS = 48
-WAVES = 4
+TRUST = 0.8
+"""The prior chance that the model's probabilities say more than their order does."""
+WAVES = np.arange(1, 7)[:, None]
 
 
-def curves(
-    pool: Floats, wanted: Floats, scores: Floats, labels: Floats, rng: np.random.Generator
-) -> Floats:
-    ordered = np.sort(pool)
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Labelled rows of one class against the rest, scored by models that did not train on them."""
 
-    def place(p: Floats) -> Floats:
-        rank = (ordered.searchsorted(p, "left") + ordered.searchsorted(p, "right") + 1) / 2
-        return ndtri(rank / (len(pool) + 1))
+    scores: Floats
+    labels: Floats
+    """1 or 0."""
+    weights: Floats
 
-    theta = rng.standard_normal((20 * PARTICLES, 2))
-    base = logit(pool.mean().clip(0.01, 0.99))
 
-    def chance(theta: Floats, z: Floats) -> Floats:
-        slope = np.exp(0.6 + theta[:, :1])
-        return expit((base + theta[:, 1:]) * np.sqrt(1 + 0.35 * slope**2) + slope * z)
+def curves(pool: Floats, wanted: Floats, held: HeldOut, rng: np.random.Generator) -> Floats:
+    """Posterior curves, by draw and `wanted` score. `pool` has the unlabelled rows' scores."""
+    ordered, base = np.sort(pool), float(np.clip(pool.mean(), 0.01, 0.99))
+    # Rows at nearly the same place are merged, so that the cost does not grow with the labels.
+    places, merged = np.unique(_places(ordered, held.scores).round(1), axis=1, return_inverse=True)
+    terms = _terms(places)
+    positives = np.bincount(merged.ravel(), held.weights * held.labels)
+    negatives = np.bincount(merged.ravel(), held.weights * (1 - held.labels))
 
-    p = chance(theta, place(scores)).clip(1e-9, 1 - 1e-9)
-    fit = np.log(p) @ labels + np.log1p(-p) @ (1 - labels)
-    weights = np.exp(fit - fit.max())
-    return chance(
-        theta[rng.choice(len(theta), PARTICLES, p=weights / weights.sum())], place(wanted)
-    )
+    def log_likelihood(theta: Floats) -> Floats:
+        p = _chances(theta, terms, base).clip(1e-7, 1 - 1e-7)
+        return np.log(p) @ positives + np.log(1 - p) @ negatives
+
+    theta = posterior_draws(log_likelihood, 4 + len(WAVES), rng)
+    return _chances(theta, _terms(_places(ordered, wanted)), base).clip(0, 1)
+
+
+def _places(ordered: Floats, scores: Floats) -> Floats:
+    """Log-odds, with the extremes drawn in; and the normal quantile of the rank."""
+    ranks = (ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right") + 1) / 2
+    log_odds = logit(scores.clip(1e-12, 1 - 1e-12))
+    return np.array([5 * np.arcsinh(log_odds / 5), ndtri(ranks / (len(ordered) + 1))])
+
+
+def _terms(places: Floats) -> Floats:
+    log_odds, quantile = places
+    waves = np.cos(WAVES * np.pi * ndtr(quantile / 1.5)) / np.sqrt(WAVES)
+    return np.vstack([np.ones_like(quantile), log_odds, quantile, waves]).astype(np.float32)
+
+
+def _chances(theta: Floats, terms: Floats, base: float) -> Floats:
+    """The curve of each row of `theta`, whose entries are standard normal under the prior."""
+    family, steepness, height, noise = theta.T[:4]
+    trusted = family < ndtri(TRUST)
+    # The slope on rank can be negative, since a ranking can be worse than a guess.
+    on_odds, on_rank = np.exp(0.4 + 0.5 * steepness), np.sinh(1.2 + steepness)
+    # A steeper curve needs a larger intercept to keep the same share of positives.
+    by_share = (logit(base) + height) * np.sqrt(1 + 0.35 * on_rank**2)
+    line = [np.where(trusted, 0.6 * height, by_share), on_odds * trusted, on_rank * ~trusted]
+    log_odds = np.column_stack([*line, 0.3 * theta[:, 4:]]).astype(np.float32) @ terms
+    blind = expit(1.5 * noise - 6)[:, None]
+    return blind * base + (1 - blind) / (1 + np.exp(-log_odds.clip(-30, 30)))

@@ -5,7 +5,7 @@ from scipy.stats import rankdata
 
 from auctive.arrays import Floats, Ints
 
-UNIFORM = 0.3
+UNIFORM = 0.2
 """The part of every row's chance that does not depend on the model, which may be wrong."""
 DOUBT = 0.02
 """No label is taken to be more certain than this."""

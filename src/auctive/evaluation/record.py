@@ -32,6 +32,8 @@ class Evidence:
     """Those with a label."""
     changed: Bools
     """Whether the label of each has replaced another."""
+    chosen: Ints
+    """The labelled rows that the strategy picked. Rows that the user picked are not among them."""
     skipped: Ints
     """Those that the user saw and left without a label."""
     waiting: int
@@ -49,6 +51,7 @@ class Record:
         self.changed: set[int] = set()
         """Rows whose label has replaced another. Telling the labels again brings this back."""
         self._offers: dict[int, list[Draw]] = {}
+        self._chosen: set[int] = set()
         self._owed = 0.0
 
     def append(self, draw: Draw) -> None:
@@ -60,6 +63,7 @@ class Record:
             for row in draw["audit"]:
                 self._offers.setdefault(row, []).append(draw)
             if draw["kind"] == "ask":
+                self._chosen.update(draw["rows"])
                 self._owed += draw["share"] * len(draw["rows"]) - len(draw["audit"])
         self.draws.append(draw)
 
@@ -117,9 +121,14 @@ class Record:
                 skipped.append(row)
             else:
                 waiting += 1
-        changed = np.array([row in self.changed for row in rows], dtype=np.bool_)
+        chosen = np.array(sorted(self._chosen - self._offers.keys() - self.changed), dtype=np.int64)
         return Evidence(
-            np.array(rows, dtype=np.int64), changed, np.array(skipped, np.int64), waiting, outdated
+            rows=np.array(rows, dtype=np.int64),
+            changed=np.array([row in self.changed for row in rows], dtype=np.bool_),
+            chosen=chosen[labels[chosen] != BLANK],
+            skipped=np.array(skipped, dtype=np.int64),
+            waiting=waiting,
+            outdated=outdated,
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from auctive.arrays import Floats, Ints
-from auctive.evaluation.curve import curves
+from auctive.evaluation.curve import HeldOut, curves
 
 BANDS = 128
 
@@ -35,17 +35,10 @@ class Simulation:
         return self.positives[:, cut + 1 :].sum(axis=1) + part
 
 
-def simulate(
-    pool: Floats, total: int, scores: Floats, labels: Floats, rng: np.random.Generator
-) -> Simulation:
-    """Simulate `total` unlabelled rows, of which `pool` holds the scores of a uniform sample.
-
-    `scores` and `labels` are the audit's, scored by models that did not train on them.
-    """
+def simulate(pool: Floats, total: int, held: HeldOut, rng: np.random.Generator) -> Simulation:
+    """Simulate `total` unlabelled rows, of which `pool` holds the scores of a uniform sample."""
     middles, sizes = bands(pool, total)
-    return Simulation(
-        middles, sizes, rng.binomial(sizes, curves(pool, middles, scores, labels, rng))
-    )
+    return Simulation(middles, sizes, rng.binomial(sizes, curves(pool, middles, held, rng)))
 
 
 def bands(pool: Floats, total: int) -> tuple[Floats, Ints]:

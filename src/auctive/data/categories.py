@@ -12,7 +12,7 @@ from auctive.data.survey import Measured, Survey, Written
 from auctive.data.table import UNSEEN
 
 SLIPS = 0.05
-"""The share of a short code's cells that can be in another case by mistake."""
+"""The share of a short code's cells that can be in another case by mistake, if more than one."""
 
 _WHOLE = re.compile(r"(?<=\d)\.0+$")
 _WORD = re.compile(r"[^\W\d_]{3}")
@@ -34,7 +34,7 @@ def levels_of(survey: Written) -> tuple[str, ...]:
     for key, (usual, *others) in groups.items():
         recased = sum(counts[text] for text in others if text.casefold() == usual.casefold())
         wordy = _WORD.search(key) and (" " in key or not any(map(str.isdigit, key)))
-        if recased > SLIPS * counts[usual] and not wordy:
+        if recased > max(SLIPS * counts[usual], counts[usual] >= 3) and not wordy:
             return tuple(sorted(counts))
     return tuple(sorted(spellings[0] for spellings in groups.values()))
 

@@ -22,6 +22,7 @@ SPREADSHEET_EPOCH = 25_569
 
 _PADDING = " \t\r\n\v\f\0\u200b\ufeff"
 _CURRENCY = r"(?:[a-z]{0,2}\$|\p{Sc}|usd|eur|gbp|chf|cad|aud|jpy|inr|sek|nok|dkk|pln|kr\.?|zł)"
+_LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
     name[:length]: number
@@ -54,7 +55,7 @@ def booleans(cells: pl.Series) -> Floats:
 
 
 def numbers(cells: pl.Series) -> Floats:
-    """Tidy cells as numbers, by decimal point and by decimal comma. 5% is 0.05, and 1:30 is 5,400 s."""
+    """Tidy cells as numbers, by point and by comma. 5% is 0.05, and 1:30 is 5,400 seconds."""
     plain = cells.cast(pl.Float64, strict=False)
     read = np.repeat(plain.to_numpy()[:, None], 2, axis=1)
     read[_matching(cells, r"\."), 1] = np.nan
@@ -99,7 +100,8 @@ def _dressed_numbers(cells: pl.Series) -> Floats:
     scale = pl.when(text.str.contains("%", literal=True)).then(100).otherwise(1)
     readings = []
     for decimal, groups in (".", "[, '’]"), (",", "[. '’]"):
-        whole = rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:{groups}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
+        grouped = rf"[1-9][0-9]{{0,2}}(?:{groups}[0-9]{{3}})+"
+        whole = rf"(?:[0-9]*|{grouped}|{_LAKHS})"
         valid = text.str.contains(rf"^[-+]? ?{whole}(?:[{decimal}][0-9]*)?(?:e[-+]?[0-9]+)?$")
         number = text.str.replace_all(groups, "").str.replace(",", ".", literal=True)
         number = number.cast(pl.Float64, strict=False) / pl.col("scale")

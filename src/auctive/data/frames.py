@@ -1,15 +1,24 @@
-"""Whatever holds the user's rows (any data frame, an array, a sparse matrix, a list), by position."""
+"""Whatever holds the user's rows (a data frame, an array, a sparse matrix, a list), by position."""
 
 from collections import Counter
+from datetime import date, time, timedelta
+from decimal import Decimal
 from typing import Any
 
 import narwhals as nw
 import numpy as np
 import polars as pl
-from narwhals.dependencies import is_into_dataframe, is_into_series, is_pandas_like_dataframe
+from narwhals.dependencies import (
+    is_into_dataframe,
+    is_into_series,
+    is_pandas_like_dataframe,
+    is_pandas_like_series,
+    is_pyarrow_table,
+)
 from scipy import sparse
 
 from auctive.arrays import Ints
+from auctive.data.names import matching_names
 from auctive.errors import AuctiveError
 
 
@@ -22,19 +31,16 @@ def as_rows(X: Any) -> Any:
     if sparse.issparse(X):
         return X if X.format == "csr" else X.tocsr()
     if isinstance(X, dict):
-        return pl.DataFrame(X, strict=False)
-    if isinstance(X, list | tuple) and X and isinstance(X[0], dict):
-        return pl.DataFrame(X, strict=False, infer_schema_length=None)
+        return _from_columns(X)
     if isinstance(X, list | tuple):
-        # As objects first: NumPy would pad every text to the longest, and turn numbers into text.
-        array = np.array(X, dtype=object)
-        if not any(isinstance(cell, str | list | tuple) for cell in array.flat):
-            try:
-                return array.astype(np.float64)
-            except (TypeError, ValueError):
-                pass
-        return array
+        return _from_list(X)
+    if isinstance(X, np.ma.MaskedArray):
+        return np.where(X.mask, np.nan if X.dtype.kind in "fiub" else None, X.data)  # type: ignore[arg-type]
+    if hasattr(X, "__arrow_c_stream__") and not hasattr(X, "__array__"):
+        return pl.DataFrame(X)
     array = np.asarray(X)
+    if array.dtype.names:
+        return _from_columns({name: array[name] for name in array.dtype.names})
     if array.ndim == 0:
         raise AuctiveError(
             f"X must be a table, an array, a sparse matrix or a list of texts, not "
@@ -62,7 +68,9 @@ def as_polars(rows: Any) -> pl.DataFrame:
     names = [str(name) for name in rows.columns]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise AuctiveError(f"Two columns are both named {repeated[0]!r}. Rename one of them.")
-    return pl.DataFrame([_from_pandas(name, rows.iloc[:, j]) for j, name in enumerate(names)])
+    if names and all(dtype == np.float64 for dtype in rows.dtypes):
+        return pl.DataFrame(list(map(pl.Series, names, rows.to_numpy().T)))
+    return pl.DataFrame([_from_pandas(str(name), column) for name, column in rows.items()])
 
 
 def take_rows(rows: Any, positions: Ints) -> Any:
@@ -74,22 +82,119 @@ def take_rows(rows: Any, positions: Ints) -> Any:
 
 
 def append_rows(rows: Any, more: Any) -> Any:
-    """Both sets of rows, in the first one's kind of container."""
+    """Both sets of rows, in the first one's kind of container and under its column names.
+
+    A column that `more` lacks is blank there, and one that only `more` has is dropped.
+    """
     if sparse.issparse(rows):
-        return sparse.vstack([rows, sparse.csr_array(more)], format="csr")
+        matrix = as_polars(more).to_numpy() if has_names(more) else more
+        return sparse.vstack([rows, sparse.csr_array(matrix)], format="csr")
+    more = more.toarray() if sparse.issparse(more) else more
     if isinstance(rows, np.ndarray):
-        return np.concatenate([rows, np.asarray(more).reshape(-1, *rows.shape[1:])])
+        return _stacked(rows, more)
     first, second = as_polars(rows), as_polars(more)
-    if not has_names(rows) or not has_names(more):
-        second = second.rename(dict(zip(second.columns, first.columns, strict=True)))
-    both = pl.concat([first, second.select(pl.col(first.columns))], how="vertical_relaxed")
-    if not is_pandas_like_dataframe(rows):
-        return both if has_names(rows) else both.to_series()
-    # A pipeline may pick its columns by pandas's own names and types.
-    pandas = nw.get_native_namespace(nw.from_native(rows))
-    added = more if hasattr(more, "iloc") else pandas.DataFrame(second.to_dict(as_series=False))
-    added = added.rename(columns=str)[first.columns].set_axis(rows.columns, axis=1)
-    return pandas.concat([rows, added], ignore_index=True)
+    names = dict(zip(first.columns, second.columns, strict=False))
+    if has_names(rows) and has_names(more):
+        names = matching_names(second.columns, first.columns)
+    blank = pl.Series(dtype=pl.Null).extend_constant(None, len(second))
+    added = [(second[names[n]] if n in names else blank).alias(n) for n in first.columns]
+    if is_pandas_like_dataframe(rows) or is_pandas_like_series(rows):
+        return _pandas_appended(rows, added)
+    both = pl.DataFrame(list(map(_joined, first.get_columns(), added)))
+    if not has_names(rows):
+        return both.to_series()
+    return both.to_arrow() if is_pyarrow_table(rows) else both
+
+
+def _stacked(rows: Any, more: Any) -> Any:
+    if not isinstance(more, np.ndarray):
+        frame = as_polars(more)
+        numeric = all(dtype.is_numeric() for dtype in frame.dtypes)
+        more = frame.to_numpy() if numeric else np.array(frame.rows(), dtype=object)
+    # NumPy would make text of numbers that come beside text.
+    alike = rows.dtype.kind == more.dtype.kind or {rows.dtype.kind, more.dtype.kind} <= set("fiub")
+    parts = rows, more.reshape(len(more), *rows.shape[1:])
+    return np.concatenate([part if alike else part.astype(object) for part in parts])
+
+
+def _joined(first: pl.Series, second: pl.Series) -> pl.Series:
+    """One column after the other, as text where no other type holds both."""
+    if second.null_count() == len(second):
+        return first.extend_constant(None, len(second))
+    if first.dtype == second.dtype:
+        return pl.concat([first, second])
+    if first.dtype.is_numeric() and second.dtype.is_numeric():
+        return pl.concat([first.to_frame(), second.to_frame()], how="vertical_relaxed").to_series()
+    if first.dtype.is_nested() or second.dtype.is_nested() or first.dtype == pl.Null:
+        return _series(first.name, np.fromiter(first.to_list() + second.to_list(), dtype=object))
+    both = pl.concat([_as_text(first), _as_text(second)])
+    if first.dtype not in (pl.Enum, pl.Categorical):
+        return both
+    fitted = both.cast(first.dtype, strict=False)
+    return fitted if fitted.null_count() == both.null_count() else both.cast(pl.Categorical)
+
+
+def _as_text(series: pl.Series) -> pl.Series:
+    if series.dtype == pl.Duration:
+        series = series.dt.total_microseconds() / 1e6
+    return series.cast(pl.String)
+
+
+def _pandas_appended(rows: Any, added: list[pl.Series]) -> Any:
+    """A pipeline may pick its columns by pandas's own names and types."""
+    pandas = nw.get_native_namespace(nw.from_native(rows, allow_series=True))
+    frame, columns = rows if has_names(rows) else rows.to_frame(), []
+    for (_, old), series in zip(frame.items(), added, strict=True):
+        new = pandas.Series(series.to_numpy() if series.dtype.is_float() else series.to_list())
+        if hasattr(old, "cat"):
+            # By name, since the levels came through Polars as text.
+            known = {str(level): level for level in old.cat.categories}
+            cells = [known.get(str(cell), cell) for cell in series.to_list()]
+            unseen = dict.fromkeys(
+                c for c in cells if c is not None and c == c and str(c) not in known
+            )
+            old = old.cat.add_categories(list(unseen))
+            new = pandas.Series(cells, dtype=old.dtype)
+        elif getattr(old.dtype, "tz", None) and series.dtype == pl.Datetime:
+            new = pandas.to_datetime(new, utc=True).dt.tz_convert(old.dtype.tz)
+        elif series.null_count() == len(series):
+            new = old.iloc[:0].reset_index(drop=True).reindex(range(len(series)))
+        columns.append(pandas.concat([old, new], ignore_index=True).rename(old.name))
+    if not has_names(rows):
+        return columns[0].rename(rows.name)
+    return pandas.concat(columns, axis=1).set_axis(rows.columns, axis=1)
+
+
+def _from_list(rows: list[Any] | tuple[Any, ...]) -> Any:
+    if rows and all(isinstance(row, dict) for row in rows):
+        names = dict.fromkeys(name for row in rows for name in row)
+        return _from_columns({name: [row.get(name) for row in rows] for name in names})
+    # As objects first: NumPy would pad every text to the longest, and turn numbers into text.
+    array = np.array(rows, dtype=object)
+    types = set(map(type, array.flat))
+    if array.ndim == 1 and types & {list, tuple, np.ndarray}:
+        raise AuctiveError("The rows of X differ in length. Give each the same number of cells.")
+    if all(
+        issubclass(kind, int | float | np.integer | np.floating | np.bool_ | None) for kind in types
+    ):
+        return array.astype(np.float64)
+    return array
+
+
+def _from_columns(columns: dict[Any, Any]) -> pl.DataFrame:
+    """A lone value stands for a column of one."""
+    series = []
+    for name, cells in columns.items():
+        if isinstance(cells, str) or not np.iterable(cells):
+            cells = [cells]
+        if is_into_series(cells):
+            series.append(as_polars(cells).to_series().alias(str(name)))
+        else:
+            array = cells if isinstance(cells, np.ndarray) else np.fromiter(cells, dtype=object)
+            series.append(_series(str(name), array))
+    if len(set(map(len, series))) > 1:
+        raise AuctiveError("The columns of X differ in length. Give each a cell for every row.")
+    return pl.DataFrame(series)
 
 
 def _from_pandas(name: str, column: Any) -> pl.Series:
@@ -106,16 +211,39 @@ def _from_pandas(name: str, column: Any) -> pl.Series:
 
 
 def _series(name: str, cells: Any) -> pl.Series:
-    if cells.dtype.kind in "mM":
-        return pl.Series(name, cells.astype(f"{cells.dtype.kind}8[us]"))
-    if cells.dtype != object:
-        return pl.Series(name, cells)
-    plain = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
-    plain = [None if isinstance(cell, float) and np.isnan(cell) else cell for cell in plain]
-    kinds = {type(cell) for cell in plain if cell is not None}
-    if len(kinds) > 1 and not kinds <= {int, float}:
-        plain = [None if cell is None else str(cell) for cell in plain]
-    series = pl.Series(name, plain, strict=False)
-    if series.dtype == pl.Object:
-        return pl.Series(name, [None if cell is None else str(cell) for cell in plain])
-    return series
+    kind = cells.dtype.kind
+    if kind == "c":
+        raise AuctiveError(f"Complex data not supported: give column {name!r} as real numbers.")
+    if kind in "mM":
+        return pl.Series(name, cells.astype(f"{kind}8[us]"))
+    if kind in "fiub":
+        dtype = np.float64 if kind == "f" and cells.itemsize not in (4, 8) else cells.dtype.type
+        return pl.Series(name, cells.astype(dtype, copy=False))
+    plain = cells.tolist()
+    if not set(map(type, plain)) <= {str, type(None)}:
+        plain = list(map(_plain, plain))
+    types = set(map(type, plain)) - {type(None)}
+    if float in types and types <= {int, float, bool}:
+        return pl.Series(name, np.array(plain, dtype=np.float64)).fill_nan(None)
+    if types == {int} and all(cell is None or abs(cell) < 2**63 for cell in plain):
+        return pl.Series(name, plain, pl.Int64)
+    if len(types) == 1 and issubclass(*types, str | bool | date | time | timedelta | list | bytes):
+        try:
+            return pl.Series(name, plain)
+        except (TypeError, ValueError, pl.exceptions.PolarsError):
+            pass  # Such as times in several zones, which are read well enough as text.
+    return pl.Series(name, [None if cell is None else str(cell) for cell in plain], pl.String)
+
+
+def _plain(cell: Any) -> Any:
+    """A cell as one of Python's own types, or None for any library's blank."""
+    if isinstance(cell, np.datetime64 | np.timedelta64):
+        cell = cell.astype(f"{cell.dtype.kind}8[us]")
+    if isinstance(cell, np.generic | np.ndarray):
+        cell = cell.tolist()
+    elif isinstance(cell, Decimal):
+        cell = float(cell)
+    blank = (
+        cell != cell if isinstance(cell, float) else type(cell).__name__ in ("NAType", "NaTType")
+    )
+    return None if blank else cell

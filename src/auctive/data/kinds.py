@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from auctive.arrays import Floats
-from auctive.data import spellings
-from auctive.data.categories import levels_of
+from auctive.data import cells, spellings
+from auctive.data.categories import flags, levels_of
 from auctive.data.survey import Measured, Survey, Written
-from auctive.data.table import Column, Kind
+from auctive.data.table import UNSEEN, Column, Kind
 from auctive.errors import AuctiveError, unknown
 
 CHOICES = (
@@ -26,6 +26,7 @@ NUMBERING_NAME = re.compile(
 MEASUREMENT_NAME = re.compile(
     r"(?i)(^|[\W_])(age|year|month|week|day|hour|time|count|size|score|rank|price|amount)s?($|[\W_])"
 )
+DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datum|dob)($|[\W_])|_(at|on)$)|[a-z]Date")
 BOOLEAN_LEVELS = ("false", "true")
 
 
@@ -46,14 +47,18 @@ def describe(
     With `prune`, a column that can teach nothing is an id or a constant.
     """
     name = series.name
-    if isinstance(survey, Measured):
-        if prune and (reason := reason_to_leave_out(name, survey.values, series)):
-            return Column(name, reason)
-        if (kind or survey.kind) == "boolean":
-            return Column(name, "boolean", BOOLEAN_LEVELS)
-        return Column(
-            name, kind or survey.kind, spelling=spellings.proven(survey, kind or survey.kind) or way
+    if kind == "boolean" and (odd := flags(survey) == UNSEEN).any():
+        row = int(odd.argmax())
+        raise AuctiveError(
+            f"Column {name!r} cannot be read as yes or no: it has {series[row]!r} in row "
+            f"{row + 1}. Give it another kind."
         )
+    if isinstance(survey, Measured):
+        kind = kind or ("date" if _is_numbered_dates(name, survey) else survey.kind)
+        if prune and (reason := reason_to_leave_out(name, survey.values, series, kind)):
+            return Column(name, reason)
+        levels = BOOLEAN_LEVELS if kind == "boolean" else ()
+        return Column(name, kind, levels, spellings.proven(survey, kind) or way)
     if prune and (len(survey.entries) == 1 or not survey.known.any()):
         return Column(name, "constant")
     kind = kind or (_kind_of(survey) if series.dtype == pl.String else "category")
@@ -67,20 +72,24 @@ def describe(
     return Column(name, kind, BOOLEAN_LEVELS if kind == "boolean" else ())
 
 
-def reason_to_leave_out(name: str, values: Floats, series: pl.Series | None = None) -> Kind | None:
-    """Whether a column of numbers is constant or an id. Its first rows clear nearly every one."""
+def reason_to_leave_out(
+    name: str, values: Floats, series: pl.Series | None = None, kind: Kind = "number"
+) -> Kind | None:
+    """Whether a column that was read as floats is constant or an id."""
+    # The first rows clear nearly every column, which spares a pass over a long one.
     head = values[:200]
     if _is_constant(head) and _is_constant(values):
         return "constant"
-    head = head[~np.isnan(head)]
-    if (head != head.round()).any() or len(set(head.tolist())) <= len(head) / 4:
+    if kind != "number" or (series is not None and series.dtype.is_temporal()):
         return None
-    if series is not None and series.dtype.is_temporal():
+    head = head[~np.isnan(head)]
+    # Floats cannot tell long digit strings apart.
+    repeats = len(set(head.tolist())) <= len(head) / 4 and (np.abs(head) < 2**53).all()
+    if repeats or (head != head.round()).any():
         return None
     known = values[~np.isnan(values)]
     if len(known) < 5 or (known != known.round()).any():
         return None
-    # Floats cannot tell long digit strings apart.
     distinct = len(np.unique(known)) if series is None else series.drop_nulls().n_unique()
     if ID_NAME.search(name) and distinct > len(known) / 2:
         return "id"
@@ -91,6 +100,14 @@ def reason_to_leave_out(name: str, values: Floats, series: pl.Series | None = No
     running = np.ptp(known) + 1 <= 1.1 * distinct and distinct == len(known)
     coded = series is not None and series.dtype == pl.String and _are_digit_codes(series)
     return "id" if running or coded or NUMBERING_NAME.search(name) else None
+
+
+def _is_numbered_dates(name: str, survey: Measured) -> bool:
+    """Whether a column that is called a date holds 20240131, or a spreadsheet's serial numbers."""
+    if survey.kind != "number" or not DATE_NAME.search(name):
+        return False
+    known = survey.values[~np.isnan(survey.values)]
+    return len(known) > 0 and not np.isnan(cells.numbered_dates(known)).any()
 
 
 def _is_constant(values: Floats) -> bool:
@@ -129,7 +146,9 @@ def _mostly(survey: Written, kind: Kind) -> bool:
     read = survey.valued & ~stray
     if not read.any() or not stray.any():
         return bool(read.any())
-    rare = survey.counts[stray].sum() <= 0.05 * survey.counts.sum()
+    rare = survey.counts[stray].sum() <= 0.05 * survey.counts.sum() and read.sum() >= max(
+        2, stray.sum() / 2
+    )
     # 1, 2, 3, 4 and "more", each many times over, are the levels of a category.
     varied = read.sum() > min(12, survey.counts[read].sum() / 2) and read.sum() >= 4 * stray.sum()
     if not (rare or varied):
@@ -152,10 +171,7 @@ def _measured_column(name: str, survey: Written, kind: Kind, way: str) -> Column
         )
     per_cent = "%" if (survey.vocabulary.per_cent[survey.entries] & ~stray).any() else ""
     spelling = (way or spellings.proven(survey, kind)) + per_cent
-    column = Column(name, kind, tuple(sorted(set(survey.texts(stray)))), spelling)
-    if stray.any():
-        spellings.remark_on_strays(survey, column, stray)
-    return column
+    return Column(name, kind, tuple(sorted(set(survey.texts(stray)))), spelling)
 
 
 def _seldom_repeats(name: str, survey: Written) -> bool:

@@ -42,5 +42,12 @@ def matching_names(names: Sequence[str], wanted: Sequence[str]) -> dict[str, str
     return found
 
 
+def check_names(names: Sequence[str]) -> None:
+    """Polars takes a name such as ^a$ for a pattern, and then finds no such column."""
+    for name in names:
+        if name.startswith("^") and name.endswith("$"):
+            raise AuctiveError(f"A column cannot be named {name!r}. Take off the ^ or the $.")
+
+
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

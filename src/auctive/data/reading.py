@@ -11,7 +11,7 @@ from scipy import sparse
 from auctive.arrays import Floats, blocks
 from auctive.data import categories, cells, kinds, spellings
 from auctive.data.frames import as_polars, as_rows, has_names
-from auctive.data.names import find_names
+from auctive.data.names import check_names, find_names
 from auctive.data.survey import Survey, Written, finite, surveyed
 from auctive.data.table import CODED, LEFT_OUT, MEASURED, Column, Kind, Schema, Table
 from auctive.errors import AuctiveError
@@ -31,6 +31,7 @@ def as_table(X: Any, *, columns: Mapping[str, str] | None = None, prune: bool = 
     if _is_matrix(rows) and not columns:
         return read_as(_matrix_schema(rows, prune), rows)
     frame, columns = as_polars(rows), columns or {}
+    check_names(frame.columns)
     names = find_names(frame.columns, [str(name) for name in columns])
     given = dict(zip(names, map(kinds.chosen, columns.values()), strict=True))
     described, values = _described(frame.get_columns(), given, prune)
@@ -69,12 +70,18 @@ def read_as(schema: Schema, X: Any) -> Table:
     return _table(schema, list(map(_read, surveys, used, ways)), series, rows)
 
 
+def schema_from(stored: Mapping[str, Any]) -> Schema:
+    """The schema that `dataclasses.asdict` gave this for, perhaps by way of JSON."""
+    columns = (Column(**{**c, "levels": tuple(c["levels"])}) for c in stored["columns"])
+    return Schema(**{**stored, "columns": tuple(columns)})
+
+
 def _described(
     columns: list[pl.Series], given: Mapping[str, tuple[Kind, str]], prune: bool
 ) -> tuple[list[Column], dict[str, Floats]]:
     """How to read each column, and the values of those that are attributes."""
     said: dict[str, tuple[Kind | None, str]] = {
-        s.name: given.get(s.name, ("ignored" if _is_opaque(s) else None, "")) for s in columns
+        s.name: given.get(s.name) or (_kind_at_a_glance(s), "") for s in columns
     }
     found = {
         n: Column(n, kind) for n, (kind, _) in said.items() if kind in ("text", *LEFT_OUT) and kind
@@ -93,12 +100,27 @@ def _described(
         values[name] = _read(survey, column, way)
         if way and not column.spelling.rstrip("%"):
             found[name] = replace(column, spelling=way + column.spelling)
-        if prune and name not in given and isinstance(survey, Written):
-            # Only numbers can still be ids: 1, 2, 3 with a space or a blank among them.
-            reason = kinds.reason_to_leave_out(name, values[name], series[name])
-            if reason == "constant" or (reason and column.kind == "number"):
-                found[name] = Column(name, reason)
+        if name not in given and isinstance(survey, Written):
+            # Until it is read, 1, 2 and " 3" does not look like an id, nor 1 and 1.0 constant.
+            if prune and (
+                why := kinds.reason_to_leave_out(name, values[name], series[name], column.kind)
+            ):
+                found[name] = Column(name, why)
+            elif column.kind in MEASURED and column.levels:
+                spellings.remark_on_strays(survey, column, spellings.strays(survey, column.kind))
     return [found[name] for name in said], values
+
+
+def _kind_at_a_glance(series: pl.Series) -> Kind | None:
+    """The kind of a column that cannot be surveyed, or of long prose, which is slow to survey."""
+    if _is_opaque(series):
+        return "ignored"
+    if series.dtype == pl.String and len(series) > 10_000:
+        some = series.gather_every(len(series) // 2000)
+        long = some.str.len_bytes().sum() > 60 * len(some)
+        if long and kinds.describe(some, surveyed([some], [True])[0]).kind == "text":
+            return "text"
+    return None
 
 
 def _read(survey: Survey, column: Column, way: str) -> Floats:

@@ -105,7 +105,7 @@ def _converted(survey: Measured, column: Column) -> Floats:
 
 
 def _check_strays(survey: Written, column: Column, stray: Bools) -> None:
-    """`levels` has the stray words that the column is known for. Only such a column may gain more."""
+    """`levels` has the stray words that a column is known for. Only such a column may gain more."""
     new = stray.copy()
     known = set(column.levels)
     new[stray] = [text not in known for text in survey.texts(stray)]
@@ -129,7 +129,7 @@ def remark_on_strays(survey: Written, column: Column, stray: Bools) -> None:
 
 
 def _check_per_cent(survey: Written, column: Column, values: Floats) -> None:
-    """Beside 12%, a bare 0.15 is a share as spreadsheets store it, but a bare 15 could be either."""
+    """Beside 12%, a bare 0.15 is a share as spreadsheets store it, but 15 could be either."""
     signed = survey.vocabulary.per_cent[survey.entries] & ~np.isnan(values)
     odd = ~signed & (np.abs(values) > 1) if column.spelling.endswith("%") else signed
     if odd.any():
@@ -154,6 +154,6 @@ def _ambiguous(survey: Written, column: Column, doubtful: Bools) -> AuctiveError
         both = " and ".join(survey.first(which) for which in shown.values())
         return AuctiveError(f"{start}, since it has both {both}. Write its {kind}s {plain}.")
     return AuctiveError(
-        f"{start}. Write its {kind}s {plain}, or say which by giving the column's kind as "
-        f"{kind}:{one} or {kind}:{other}."
+        f"{start}. Write its {kind}s {plain}, or say which: give the column's kind as {kind}:{one} "
+        f"or {kind}:{other}, with --column NAME=KIND or columns={{NAME: KIND}}."
     )

@@ -68,16 +68,30 @@ def _guarded(text: pl.Expr) -> pl.Expr:
 
 
 def _sniffed(text: str) -> Dialect:
-    from clevercsv import Sniffer  # Slow to import, and most commands read no file.
-
     if stated := re.match(r'"?sep=([,;\t|])', text):
         return Dialect(stated[1])
-    sample = text[:SAMPLE].replace("\0", "")
+    # Left to itself, the sniffer splits lists such as a;b;c and takes the header for a title.
+    even = [delimiter for delimiter in DELIMITERS if _splits_evenly(text, delimiter)]
+    if len(even) == 1:
+        return Dialect(even[0])
+    from clevercsv import Sniffer  # Slow to import, and a tidy file has no need of it.
+
+    sample, choices = text[:SAMPLE].replace("\0", ""), even or DELIMITERS
     whole_lines = sample[: sample.rfind("\n") + 1] if len(text) > SAMPLE else sample
-    found = Sniffer().sniff(whole_lines or sample, delimiters=DELIMITERS)
-    # Where the sniffer cannot choose, as with one long cell, the first line has to.
-    first = sample.lstrip().partition("\n")[0]
-    return Dialect((found and found.delimiter) or max(DELIMITERS, key=first.count))
+    found = Sniffer().sniff(whole_lines or sample, delimiters=choices)
+    return Dialect((found and found.delimiter) or max(choices, key=sample.count))
+
+
+def _splits_evenly(text: str, delimiter: str) -> bool:
+    """Whether the first line has several fields, and so have nearly all the next ones."""
+    records = islice(_records(text, Dialect(delimiter)), grid.HEAD)
+    widths = (len(record.fields) for record in records if record.fields)
+    try:
+        first = next(widths, 0)
+        same = [width == first for width in widths] if first > 1 else [False]
+    except AuctiveError:
+        return False
+    return sum(same) >= 0.8 * len(same)
 
 
 def _read(text: str, dialect: Dialect) -> pl.DataFrame:
@@ -85,6 +99,7 @@ def _read(text: str, dialect: Dialect) -> pl.DataFrame:
     if dialect.delimiter != NO_DELIMITER and _is_one_column(text, head, dialect.delimiter):
         return _read(text, replace(dialect, delimiter=NO_DELIMITER))
     start, named = grid.find_header([record.fields for record in head])
+    grid.remark_on_title([record.fields for record in head[:start]])
     top, offset = head[start], head[start - 1].end if start else 0
     limits.check_shape(0, width := len(top.fields))
     spaces = text.count(dialect.delimiter + " ", offset, top.end)
@@ -108,14 +123,15 @@ def _is_one_column(text: str, head: list[Record], delimiter: str) -> bool:
     if not wide:
         return True
     lines = text[: head[-1].end]
-    if delimiter == "\t" or f'"{delimiter}' in lines or f'{delimiter}"' in lines:
+    if f'"{delimiter}' in lines or f'{delimiter}"' in lines:
         return False
     if any(len(record.fields) == 1 for record in rows[rows.index(wide[0]) : -1]):
         return 2 * len(wide) <= len(rows) or lines.count(delimiter + " ") >= len(wide)
     adjoining = wide[0].line == rows[0].line + 1
     numbers = len(wide[0].fields) == 2 and all(map(grid.is_number, wide[0].fields))
     sentences = lines.count(delimiter + " ") == lines.count(delimiter)
-    return len(wide) == 1 or numbers or (adjoining and sentences)
+    recurs = any(set(wide[0].fields) & set(record.fields) - {""} for record in wide[1:])
+    return len(wide) == 1 or numbers or (adjoining and (sentences or recurs))
 
 
 def _records(text: str, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:
@@ -192,7 +208,7 @@ def _fitted(record: Record, width: int) -> list[str]:
     fields = record.fields
     if len(fields) == width:
         return fields
-    if any(map(str.strip, fields[width:])) or (width > 2 and len(fields) <= width / 2):
+    if any(map(str.strip, fields[width:])) or len(fields) <= width / 2:
         raise AuctiveError(
             f"line {record.line} has {len(fields)} field{'s' * (len(fields) > 1)}, but the header "
             f"has {width}. Mend or remove the line; a cell that holds the separator or a line "

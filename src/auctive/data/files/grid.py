@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from auctive.data import cells
+from auctive.data.names import check_names
 from auctive.data.remarks import remark
 from auctive.errors import AuctiveError
 
@@ -35,10 +36,16 @@ def find_header(head: Sequence[Row]) -> tuple[int, bool]:
     return (start - 1, True) if start and filled[start - 1] else (start, False)
 
 
+def remark_on_title(above: Sequence[Row]) -> None:
+    if title := _shown([cell for row in above for cell in row]):
+        remark(f"What stands above the header is left out: {title}.")
+
+
 def table_from(header: Row | None, body: pl.DataFrame) -> pl.DataFrame:
     """Named columns of text, without empty rows, unnamed empty columns, units or totals."""
     given = [(name or "").strip() for name in header or ()]
     given += [""] * (body.width - len(given))
+    check_names(given)
     taken, columns = set(given), {}
     for j, (name, series) in enumerate(zip(given, body.get_columns(), strict=True)):
         if name or series.str.strip_chars().str.len_bytes().sum():
@@ -91,22 +98,29 @@ def _is_values(row: Row, below: Sequence[Row]) -> bool:
     above = _filled([row[j] for j in _numeric_columns(below, len(row))])
     if not above or not all(map(is_number, above)):
         return False
+    return not _is_series(numbers, alone=len(_filled(row)) == 1)
+
+
+def _is_series(numbers: list[float], alone: bool) -> bool:
+    """Whether numbers could name columns, as years, positions and wavelengths do."""
     steps = np.diff(numbers)
-    counted = (np.abs(steps) == 1).all() and (min(numbers) == 0 or 1900 <= numbers[0] <= 2100)
-    ordered = (steps > 0).all() or (steps < 0).all()
-    return not (
-        ordered
-        and (counted or len(numbers) >= 6 or numbers == [1, 2, 3, 4, 5][: max(3, len(numbers))])
-    )
+    if len(numbers) >= 6:
+        return bool((steps > 0).all() or (steps < 0).all())
+    if 1900 <= numbers[0] <= 2100:
+        return bool((np.abs(steps) == 1).all())
+    from_zero = numbers[0] == 0 and (alone or len(numbers) > 1)
+    return bool((steps == 1).all() and (from_zero or (numbers[0] == 1 and len(numbers) > 2)))
 
 
 def _is_units(row: Row, below: Sequence[Row]) -> bool:
-    if any(map(is_number, row)):
+    """Whether a row has words above columns of numbers: two or more, or else nothing besides."""
+    if any(re.search(r"^\d|\d\d", cell) for cell in _filled(row)):
         return False
     above = _filled([row[j] for j in _numeric_columns(below, len(row))])
-    nothing = cells.BLANKS + cells.NO_VALUE
-    units = [cell for cell in above if cell.lower() not in nothing and not re.search(r"\d\d", cell)]
-    return len(units) >= 2
+    units = [cell.lower() for cell in above if cell.lower() not in cells.BLANKS]
+    if len(units) == len(_filled(row)) < len(row):
+        return True
+    return sum(unit not in cells.NO_VALUE for unit in units) >= 2
 
 
 def _ends_with_totals(frame: pl.DataFrame) -> bool:

@@ -65,6 +65,7 @@ def _table(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> pl.DataF
         floats = book.load_sheet(sheet.name, header_row=None, dtypes="float").to_polars()
         texts = pl.DataFrame(list(map(_exact, texts, floats)))
     start, named = grid.find_header(texts.head(grid.HEAD).rows())
+    grid.remark_on_title(texts.head(start).rows())
     body = texts.slice(start + named).select(_without_padding(pl.col(c)) for c in texts.columns)
     return undoubted(
         grid.table_from(texts.row(start) if named else None, body), _stored(book, sheet.name)

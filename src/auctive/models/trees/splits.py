@@ -151,13 +151,15 @@ def gini_split(
         _order_by(shares, order)
         gain, at = _gini_cut(weights, order, count, found.sums)
         if gain > best * (1 + 1e-10):
-            best, best_at, written = gain, at, first
-            for i in range(at):
-                shares[order[i]] = -1
+            best, best_at, lead = gain, 0, 0.0
             for i in range(count):
-                if shares[i] < 0:
-                    codes[written] = found.ranks[i]
-                    written += 1
+                shares[order[i]] = i < at
+                lead += total(weights, order[i]) * (1 if i < at else -1)
+            # The lighter side is the one listed, so that a level absent here joins the heavier.
+            for i in range(count):
+                if shares[i] == (lead < 0):
+                    codes[first + best_at] = found.ranks[i]
+                    best_at += 1
     return best, best_at
 
 

@@ -9,6 +9,8 @@ from auctive.models.fit import Prediction
 from auctive.strategies.query import Query
 
 FRESH = 10_000
+CELLS = 1_000_000
+"""Scoring a row costs more with more labels, so fewer fresh rows are then drawn."""
 KEPT = 2_000
 
 
@@ -23,7 +25,8 @@ class Shortlist:
 
     def best(self, query: Query, n: int, cost: Callable[[Prediction], Floats]) -> Ints:
         """At least `n` available rows, if there are that many, from the least cost up."""
-        fresh = sample(query.available, max(FRESH, 2 * n), query.rng)
+        count = min(FRESH, CELLS // len(query.labelled))
+        fresh = sample(query.available, max(count, KEPT, 2 * n), query.rng)
         places = query.available.searchsorted(self.rows).clip(max=len(query.available) - 1)
         rows = np.union1d(fresh, query.available[places])
         self.rows = rows[smallest(cost(query.fit.predict(rows)), max(n, KEPT))]

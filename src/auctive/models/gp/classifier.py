@@ -1,9 +1,12 @@
 """The default model, as a scikit-learn classifier and inside a pool."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 import numpy as np
 from sklearn.utils import check_random_state
 
-from auctive.arrays import Ints, smallest
+from auctive.arrays import Bools, Ints, smallest
 from auctive.data.table import Table
 from auctive.models.classifier import TableClassifier, TableTrainer
 from auctive.models.fit import Fit, Labelled, LookAhead, Prediction, Predictor, Trainer
@@ -11,13 +14,17 @@ from auctive.models.gp.experts import Panel
 from auctive.models.gp.kernels import Grams, Points
 from auctive.models.gp.lookahead import ClosedForm
 from auctive.models.gp.mixture import Mixture
+from auctive.models.gp.partner import Partner, fit_partner
 from auctive.models.gp.priors import kernels_for
 from auctive.models.gp.relevance import relevance
-from auctive.models.gp.views import Lens, Views, take
+from auctive.models.gp.views import Lens, Views, stack, take
 from auctive.threads import single_blas
 
 BASIS = 640
 """Up to this many labels the Gaussian processes are exact; past it, this is their rank."""
+MOST_LABELS = 3000
+"""Past this many, they are fitted to a sample, and only their partner sees every label."""
+GROWTH_TO_REFRESH = 0.01
 ROWS_TO_KEEP = 20_000
 """A pool up to this size is encoded once; a larger one, as its rows are wanted."""
 
@@ -54,7 +61,8 @@ class AutoTrainer(TableTrainer):
         self.views = Views(pool)
         self.kernels = kernels_for(self.views)
         self._points = self.views(pool) if len(pool) <= ROWS_TO_KEEP else None
-        self._panels: dict[int, Panel] = {}
+        self._panels: dict[int, Panel] = defaultdict(Panel)
+        self._refreshed: tuple[Labelled, Mixture] | None = None
 
     def points(self, rows: Ints) -> Points:
         return (
@@ -63,20 +71,42 @@ class AutoTrainer(TableTrainer):
 
     @single_blas()
     def fit(self, labelled: Labelled) -> Fit:
-        rows, labels = labelled.rows, labelled.labels
-        points = self.points(rows)
-        lens = Lens.of(self.views, relevance(points["dense"], labels, self.seed))
+        sampled = _balanced(labelled, MOST_LABELS)
+        rows, labels = labelled.rows[sampled], labelled.labels[sampled]
+        points, refreshed = self.points(rows), self._refreshed
+        if refreshed is not None and _barely_grown(refreshed[0], labelled):
+            lens, partners = refreshed[1].lens, refreshed[1].partners
+        else:
+            lens, partners = (
+                Lens.of(self.views, relevance(points["dense"], labels, self.seed)),
+                None,
+            )
         cross = gram = Grams(*[lens(points)] * 2)
         if len(rows) > BASIS:
-            basis = lens(take(points, _balanced(rows, labels, BASIS)))
+            basis = lens(take(points, _balanced(labelled, BASIS)[sampled]))
             cross, gram = Grams(cross.left, basis), Grams(basis, basis)
-        experts = []
-        for code in [1] if labelled.n_classes == 2 else range(labelled.n_classes):
+        codes = [1] if labelled.n_classes == 2 else list(range(labelled.n_classes))
+        for code in codes:
             signs = np.where(labels == code, 1.0, -1.0)
-            panel = self._panels.get(code, Panel()).refitted(self.kernels, rows, signs, cross, gram)
-            self._panels[code] = panel
-            experts.append(panel.experts())
-        return AutoFit(self, labelled, Mixture(self.views, lens, gram.right, experts))
+            self._panels[code] = self._panels[code].refitted(self.kernels, rows, signs, cross, gram)
+        experts = [self._panels[code].experts() for code in codes]
+        mixture = Mixture(self.views, lens, gram.right, experts, partners or [None] * len(codes))
+        if partners is None and len(rows) > BASIS:
+            mixture = replace(mixture, partners=self._partners(mixture, labelled, sampled, codes))
+            self._refreshed = labelled, mixture
+        return AutoFit(self, labelled, mixture)
+
+    def _partners(
+        self, alone: Mixture, labelled: Labelled, sampled: Bools, codes: list[int]
+    ) -> list[Partner | None]:
+        points, others = self.points(labelled.rows), np.flatnonzero(~sampled)
+        held_out = np.empty((len(codes), len(labelled)))
+        held_out[:, sampled] = [self._panels[code].held_out() for code in codes]
+        held_out[:, others] = alone.by_block(len(others), lambda block: take(points, others[block]))
+        return [
+            fit_partner(points, probits, labelled.labels == code, sampled, self.seed)
+            for code, probits in zip(codes, held_out, strict=True)
+        ]
 
 
 class AutoFit(Fit):
@@ -92,8 +122,23 @@ class AutoFit(Fit):
         points = self.trainer.points(np.append(candidates, rows))
         return ClosedForm(self, candidates, rows, self.predictor, points)
 
+    def look_ahead_outside(self, candidates: Table, rows: Ints) -> LookAhead:
+        """The same for candidates that are not in the pool."""
+        points = stack(self.trainer.views(candidates), self.trainer.points(rows))
+        return ClosedForm(self, np.arange(len(candidates)), rows, self.predictor, points)
 
-def _balanced(rows: Ints, labels: Ints, count: int) -> Ints:
-    """Positions of `count` labels that favour the rare classes, and barely change as more come."""
-    scattered = rows * 0.6180339887498949 % 1
-    return np.sort(smallest(scattered * np.bincount(labels)[labels], count))
+
+def _balanced(labelled: Labelled, count: int) -> Bools:
+    """Which `count` labels to keep: as many of each class, and much the same ones as more come."""
+    scattered = labelled.rows * 0.6180339887498949 % 1
+    kept = np.zeros(len(labelled), dtype=bool)
+    kept[smallest(scattered * np.bincount(labelled.labels)[labelled.labels], count)] = True
+    return kept
+
+
+def _barely_grown(before: Labelled, now: Labelled) -> bool:
+    """Whether `now` only adds so few labels that the relevance and the partners still hold."""
+    if not len(before) <= len(now) <= (1 + GROWTH_TO_REFRESH) * len(before):
+        return False
+    _, old, new = np.intersect1d(before.rows, now.rows, return_indices=True)
+    return len(old) == len(before) and bool((before.labels[old] == now.labels[new]).all())

@@ -1,6 +1,7 @@
 """Fitting every kernel to one class's labels, starting from where the last fit ended."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 from scipy.special import softmax
@@ -14,6 +15,9 @@ LEAST_WEIGHT = 0.02
 HOPELESS = 15.0
 """A kernel this far behind in log evidence sits out until enough labels have changed."""
 CHANGE_TO_RETRY = 0.15
+MOST_AT_LOW_RANK = 2
+LABELS_TO_RACE, ROUGH = 250, 0.15
+"""With many labels, a rough fit of each kernel first shows which are worth finishing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,23 +38,35 @@ class Panel:
         same = self.signs[old] == signs[new]
         old, new = old[same], new[same]
         changes = self.changes + len(rows) + len(self.rows) - 2 * len(new)
+        starts = {kernel: np.zeros((2, len(rows))) for kernel in kernels}
+        for kernel, posterior in self.posteriors.items():
+            starts[kernel][:, new] = posterior.sites[:, old]
+
+        @cache
+        def prior(kernel: Kernel) -> ep.Prior:
+            if cross is gram:
+                return ep.Exact(gram(kernel))
+            return ep.LowRank(gram(kernel), cross(kernel), kernel.variances(cross.left))
+
+        # The largest change among many sites overstates how far the fit is from settled.
+        settled = ep.TOLERANCE * np.clip(len(rows) / 100, 1, 8)
+
+        def fit(kernel: Kernel, tolerance: float = settled) -> ep.Posterior:
+            means = kernel.means(cross.left)
+            return ep.propagate(prior(kernel), means, signs, starts[kernel], tolerance)
+
+        def hopeful(posteriors: dict[Kernel, ep.Posterior]) -> list[Kernel]:
+            ranked = sorted(posteriors, key=lambda kernel: -posteriors[kernel].log_evidence)
+            least = posteriors[ranked[0]].log_evidence - HOPELESS
+            kept = [kernel for kernel in ranked if posteriors[kernel].log_evidence > least]
+            return kept if cross is gram else kept[:MOST_AT_LOW_RANK]
+
         if changes < CHANGE_TO_RETRY * len(rows):
-            least = max(p.log_evidence for p in self.posteriors.values()) - HOPELESS
-            kernels = [kernel for kernel, p in self.posteriors.items() if p.log_evidence > least]
-        else:
-            changes = 0
-        posteriors = {}
-        for kernel in kernels:
-            sites = np.zeros((2, len(rows)))
-            if kernel in self.posteriors:
-                sites[:, new] = self.posteriors[kernel].sites[:, old]
-            prior: ep.Prior = (
-                ep.Exact(gram(kernel))
-                if cross is gram
-                else ep.LowRank(gram(kernel), cross(kernel), kernel.variances(cross.left))
-            )
-            posteriors[kernel] = ep.propagate(prior, kernel.means(cross.left), signs, sites)
-        return Panel(rows, signs, posteriors, changes)
+            return Panel(rows, signs, {k: fit(k) for k in hopeful(self.posteriors)}, changes)
+        if len(rows) >= LABELS_TO_RACE:
+            rough = {kernel: fit(kernel, ROUGH) for kernel in kernels}
+            starts = {kernel: rough[kernel].sites for kernel in hopeful(rough)}
+        return Panel(rows, signs, {kernel: fit(kernel) for kernel in starts})
 
     def experts(self) -> list[Expert]:
         weights = softmax([TEMPER * p.log_evidence for p in self.posteriors.values()])

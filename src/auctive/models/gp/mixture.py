@@ -9,6 +9,7 @@ from scipy.special import ndtr
 from auctive.arrays import Floats, blocks
 from auctive.data.table import Table
 from auctive.models.gp.kernels import Grams, Kernel, Points
+from auctive.models.gp.partner import Partner
 from auctive.models.gp.views import Lens, Views
 from auctive.threads import in_parallel
 
@@ -42,24 +43,31 @@ class Mixture:
     basis: Points
     experts: list[list[Expert]]
     """For each ranked class, against the rest."""
+    partners: list[Partner | None]
 
     def probits(self, points: Points) -> Floats:
         """The experts' mean of μ / √(1 + v), by ranked class and row."""
         grams = Grams(self.lens(points), self.basis)
         z = np.zeros((len(self.experts), len(points["dense"])))
-        for row, experts in zip(z, self.experts, strict=True):
+        for row, experts, partner in zip(z, self.experts, self.partners, strict=True):
             for expert in experts:
                 mean, variance, _ = expert.belief(grams)
                 row += expert.weight * mean / np.sqrt(1 + variance)
+            if partner is not None:
+                row[:] = partner.blend(points, row)
         return z
 
-    def ranked(self, count: int, points_of: Callable[[slice], Points]) -> Floats:
-        """Probabilities by ranked class and row, for rows that are made a block at a time."""
+    def by_block(self, count: int, points_of: Callable[[slice], Points]) -> Floats:
+        """The probits of `count` rows that are made a block at a time, on all the cores."""
         cells = sum(self.basis["dense"].shape) + 100
         parts = in_parallel(
             lambda block: self.probits(points_of(block)), list(blocks(count, cells, CELLS_A_BLOCK))
         )
-        return normalised(ndtr(np.hstack([np.empty((len(self.experts), 0)), *parts])), axis=0)
+        return np.hstack([np.empty((len(self.experts), 0)), *parts])
+
+    def ranked(self, count: int, points_of: Callable[[slice], Points]) -> Floats:
+        """Their probabilities, by ranked class and row."""
+        return normalised(ndtr(self.by_block(count, points_of)), axis=0)
 
     def probabilities(self, table: Table) -> Floats:
         p = self.ranked(len(table), lambda block: self.views(table.take(block)))

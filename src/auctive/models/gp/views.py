@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from auctive.arrays import Floats, sample
@@ -114,6 +114,15 @@ class _Focused(dict[str, Any]):
 
 def take(points: Points, rows: Any) -> Points:
     return {view: matrix[rows] for view, matrix in points.items()}
+
+
+def stack(first: Points, second: Points) -> Points:
+    return {
+        view: sparse.vstack([matrix, second[view]], format="csr")
+        if sparse.issparse(matrix)
+        else np.vstack([matrix, second[view]])
+        for view, matrix in first.items()
+    }
 
 
 def _whitening(X: Floats) -> Floats:

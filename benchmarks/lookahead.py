@@ -113,7 +113,7 @@ def _peer(data: Dataset, model: str, repeats: int, cpu: bool) -> float:
 
     def timed(refit: bool) -> float:
         began = _milliseconds(cpu)
-        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        with warnings.catch_warnings(action="ignore"):
             query(X, y, classifier, candidates=candidates, ignore_partial_fit=refit)
         return _milliseconds(cpu) - began
 

@@ -16,8 +16,8 @@ class Gaussians:
     `X, y = Gaussians(5).sample(1000, seed=0)` draws rows. The same object is the oracle of true
     probabilities: `make_strategy("estauc", oracle=Gaussians(5))`.
 
-    The study's text gives 12.5 as the variance, but then `best_auc` would be 0.999 and 1.000 for its
-    two sets. With 12.5 as σ it is 0.814 and 0.963, just above the AUCs that the study reports.
+    The study's text gives 12.5 as the variance, but then `best_auc` would be 0.999 and 1.000 for
+    its two sets. With 12.5 as σ it is 0.814 and 0.963, just above the AUCs that the study reports.
     """
 
     shift: float

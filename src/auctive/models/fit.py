@@ -94,11 +94,13 @@ class Outcomes:
     """Shaped as `probabilities`; None where those rank the rows themselves."""
     monotone: bool = False
     """Whether the probabilities rise with the scores, so that a sort of either gives both."""
+    log_odds: Floats | None = None
+    """Keeps the order of probabilities that are too near 1 to differ in single precision."""
 
     @property
     def ranking(self) -> Floats:
         """What ranks the rows."""
-        return self.probabilities if self.scores is None else self.scores
+        return next(a for a in (self.scores, self.log_odds, self.probabilities) if a is not None)
 
 
 class Predictor(Protocol):
@@ -155,7 +157,7 @@ class LookAhead:
         self.rows = rows
 
     def what_if(self, which: Ints) -> Outcomes:
-        """The outcomes for `candidates[which]`. Ask in blocks: they grow with `which` times rows."""
+        """The outcomes for `candidates[which]`. Ask in blocks, as they hold `which` times rows."""
         candidates, n_labels = self.candidates[which], self.fit.labelled.n_classes
         refits = Parallel(n_jobs=-1, prefer="threads")(
             delayed(self._refit)(row, label) for row in candidates for label in range(n_labels)

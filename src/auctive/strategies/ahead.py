@@ -16,6 +16,8 @@ from auctive.strategies.pairs import kept_pairs, ordered_pairs
 from auctive.strategies.query import Query
 from auctive.strategies.simple import closest
 
+Sides = list[tuple[Bools, Bools]]
+
 TIE_RULES = ("estauc", "margin")
 
 
@@ -120,18 +122,20 @@ class RankReinforcing(LookingAhead):
         """Minus the expected pairs lost, so that candidates which lose none tie exactly, at 0."""
         sides = self._sides(ahead)
         pairs = sum(high.sum() * low.sum() for high, low in sides)
-        return expected(lambda o: _kept(o, sides)[0] - pairs, self._informed(ahead), which)
+        return expected(lambda o: _kept(o.ranking, sides)[0] - pairs, self._informed(ahead), which)
 
     def best(self, ahead: LookAhead, which: Ints) -> int:
         values = self.utilities(ahead, which)
         tied = which[np.isclose(values, values.max(), rtol=1e-9, atol=0)]
         if len(tied) == 1:
             return int(tied[0])
+        if self.ties == "estauc":
+            return int(tied[expected(_ordered_pairs, self._informed(ahead), tied).argmax()])
         sides = self._sides(ahead)
-        rule = _ordered_pairs if self.ties == "estauc" else lambda o: _kept(o, sides)[1]
-        return int(tied[expected(rule, self._informed(ahead), tied).argmax()])
+        margins = expected(lambda o: _margins(o, sides), self._informed(ahead), tied)
+        return int(tied[margins.argmax()])
 
-    def _sides(self, ahead: LookAhead) -> list[tuple[Bools, Bools]]:
+    def _sides(self, ahead: LookAhead) -> Sides:
         """For each ranked class, the rows now taken to be in it and out of it."""
         if self.oracle is not None:
             scores = truth(self.oracle, ahead, ahead.rows)[None] - 0.5
@@ -148,6 +152,10 @@ def _ordered_pairs(outcomes: Outcomes) -> Floats:
     return ordered_pairs(outcomes.probabilities, scores).sum(axis=-1)
 
 
-def _kept(outcomes: Outcomes, sides: list[tuple[Bools, Bools]]) -> Floats:
+def _margins(outcomes: Outcomes, sides: Sides) -> Floats:
+    return _kept(outcomes.probabilities if outcomes.scores is None else outcomes.scores, sides)[1]
+
+
+def _kept(scores: Floats, sides: Sides) -> Floats:
     """The count and the margins of `kept_pairs`, each by candidate and label."""
-    return np.sum([kept_pairs(outcomes.ranking[:, :, k], *s) for k, s in enumerate(sides)], axis=0)
+    return np.sum([kept_pairs(scores[:, :, k], *side) for k, side in enumerate(sides)], axis=0)

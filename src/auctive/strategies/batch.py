@@ -13,6 +13,9 @@ Utility = Callable[[Outcomes], Floats]
 
 MOST_ASSUMED = 50
 CELLS_A_BLOCK = 500_000
+MOST_CELLS_A_BLOCK = 8_000_000
+LANES = 32
+"""Models answer for this many candidates side by side far faster than for a few at a time."""
 
 
 def expected(utility: Utility, ahead: LookAhead, which: Ints) -> Floats:
@@ -20,9 +23,11 @@ def expected(utility: Utility, ahead: LookAhead, which: Ints) -> Floats:
     n_classes = ahead.fit.labelled.n_classes
     cells = len(ahead.rows) * n_classes * (1 if n_classes == 2 else n_classes)
     values = np.empty(len(which))
-    for block in blocks(len(which), cells, CELLS_A_BLOCK):
+    lanes = LANES * max(1, CELLS_A_BLOCK // (LANES * cells))
+    for block in blocks(len(which), cells, min(lanes * cells, MOST_CELLS_A_BLOCK)):
         outcomes = ahead.what_if(which[block])
         values[block] = (outcomes.chances * utility(outcomes)).sum(axis=1)
+        del outcomes  # The next block can then have this memory, which is faster than fresh.
     return values
 
 

@@ -15,5 +15,5 @@ def check_two_classes(name: str, query: Query) -> None:
     if query.labelled.n_classes > 2:
         raise AuctiveError(
             f"{name} needs one positive class, but there are {query.labelled.n_classes} classes. "
-            "Name the class to rank first with positive=, or use a strategy such as auto or closest."
+            "Name the class to rank first with positive=, or use a strategy such as closest."
         )

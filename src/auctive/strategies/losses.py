@@ -7,7 +7,7 @@ import numpy as np
 
 from auctive.arrays import Floats, blocks
 
-CACHED_CELLS = 32_768
+CACHED_CELLS = 65_536
 """Blocks this small keep the intermediate arrays in the processor's cache."""
 
 

@@ -34,6 +34,12 @@ class TrueLookAhead(LookAhead):
         self._of_rows = truth(oracle, ahead, ahead.rows)
 
     def what_if(self, which: Ints) -> Outcomes:
-        ranking, positive = self._ahead.what_if(which).ranking, self._of_candidates[which]
-        chances = np.stack([1 - positive, positive], axis=1)
-        return Outcomes(chances, np.broadcast_to(self._of_rows, ranking.shape), ranking)
+        outcomes, positive = self._ahead.what_if(which), self._of_candidates[which]
+        scores = outcomes.ranking if outcomes.log_odds is None else _exact(outcomes.log_odds)
+        true = np.broadcast_to(self._of_rows, scores.shape)
+        return Outcomes(np.stack([1 - positive, positive], axis=1), true, scores)
+
+
+def _exact(log_odds: Floats) -> Floats:
+    """The probabilities in double precision, where they keep their order."""
+    return 1 / (1 + np.exp(-log_odds, dtype=np.float64))

@@ -1,17 +1,20 @@
 """Expected counts of correctly ordered pairs, by a sort and a running sum."""
 
+import math
+
 import numpy as np
 
-from auctive.arrays import Bools, Floats
+from auctive.arrays import Bools, Floats, blocks
 from auctive.compiled import kernel
+from auctive.strategies.losses import CACHED_CELLS
 
 
 def pairs_above_chance(positive: Floats) -> Floats:
     """Expected pairs with a positive above a negative, less half of all such pairs.
 
     Rows, on the last axis, are ranked by their probabilities, and a tie counts as half. With p
-    ascending this is ½ Σ (2i − N − 1) p_i. Taking ½ Σ p (1 − p) from it measures against ½ S (N − S)
-    pairs, where S = Σ p, which also rewards being sure.
+    ascending this is ½ Σ (2i − N − 1) p_i. Taking ½ Σ p (1 − p) from it measures against
+    ½ S (N − S) pairs, where S = Σ p, which also rewards being sure.
     """
     n = positive.shape[-1]
     ascending = np.sort(positive, axis=-1)
@@ -26,24 +29,30 @@ def ordered_pairs(positive: Floats, scores: Floats | None = None) -> Floats:
     precision, which is twice as fast: rows that it confuses have next to no effect on the sum.
     """
     shape, n = positive.shape[:-1], positive.shape[-1]
-    if scores is None:
-        ascending = positive.reshape(-1, n).astype(np.float32, order="C")
-        ascending.sort()
-        return _running_pairs(ascending, ascending).reshape(shape)
-    scores, positive = (np.asarray(a, np.float64).reshape(-1, n) for a in (scores, positive))
-    order = scores.argsort()
-    in_order = (np.take_along_axis(a, order, axis=1) for a in (scores, positive))
-    return _running_pairs(*in_order).reshape(shape)
+    scores = None if scores is None else scores.reshape(-1, n)
+    positive, pairs = positive.reshape(-1, n), np.empty(math.prod(shape))
+    for block in blocks(len(pairs), n, CACHED_CELLS):
+        if scores is None:
+            ascending = positive[block].astype(np.float32, order="C")
+            ascending.sort()
+            pairs[block] = _running_pairs(ascending, ascending)
+        else:
+            keys = scores[block]
+            order = keys.argsort() + n * np.arange(len(keys))[:, None]
+            in_order = (a.take(order).astype(np.float64) for a in (keys, positive[block]))
+            pairs[block] = _running_pairs(*in_order)
+    return pairs.reshape(shape)
 
 
 def kept_pairs(scores: Floats, high: Bools, low: Bools) -> tuple[Floats, Floats]:
-    """Of pairs of a `high` row and a `low` one: those in that order, and the sum of their margins."""
-    flat = np.asarray(scores, np.float64).reshape(-1, scores.shape[-1])
-    highs, lows = (flat.take(np.flatnonzero(side), axis=1) for side in (high, low))
-    highs.sort()
-    lows.sort()
-    counts, margins = np.zeros((2, len(flat)))
-    _merge(highs, lows, counts, margins)
+    """How many pairs of a `high` row and a `low` one are in that order, and their total margin."""
+    flat = scores.reshape(-1, scores.shape[-1])
+    sides, (counts, margins) = (np.flatnonzero(high), np.flatnonzero(low)), np.zeros((2, len(flat)))
+    for block in blocks(*flat.shape, CACHED_CELLS):
+        highs, lows = (flat[block].take(side, axis=1) for side in sides)
+        highs.sort()
+        lows.sort()
+        _merge(highs, lows, counts[block], margins[block])
     return counts.reshape(scores.shape[:-1]), margins.reshape(scores.shape[:-1])
 
 

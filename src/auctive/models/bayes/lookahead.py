@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from auctive.arrays import Floats, Ints, blocks
+from auctive.compiled import vector_kernel
 from auctive.data.table import Table
 from auctive.errors import AuctiveError
 from auctive.models.attributes import attributes
@@ -18,6 +19,8 @@ from auctive.models.fit import Fit, Labelled, LookAhead, Outcomes, Prediction
 
 SMALL_POOL = 1_000_000
 """A pool of up to this many values is scored whole, once a fit, whichever rows are wanted."""
+CERTAIN = 37
+"""The log-odds beyond which the model's scores, in double precision, tie."""
 MOST_HELD = 200_000_000
 """The values that one look-ahead can sum over, at four bytes each."""
 
@@ -38,8 +41,7 @@ class Scored:
         masses = cells.log_masses(*normals(statistics.moments, statistics.grid))
         blank = np.zeros(len(counts.sizes))
         by_cell = np.vstack([blank, counts.log_likelihoods(1)[cells.counted], masses])
-        joint = np.array([column.take(cells.codes).sum(axis=1) for column in by_cell.T])
-        return cls(cells, masses, joint + counts.log_prior(1)[:, None])
+        return cls(cells, masses, cells.totals(by_cell) + counts.log_prior(1)[:, None])
 
     def take(self, rows: Ints) -> "Scored":
         cells = replace(self.cells, codes=self.cells.codes.take(rows, axis=0))
@@ -67,8 +69,11 @@ class BayesFit(Fit):
     predictor: Statistics
 
     def predict(self, rows: Ints) -> Prediction:
-        none = np.empty((self.labelled.n_classes, 0))
-        joint = np.hstack([none, *(part.joint for part in self.scored(rows))])
+        if self._whole is None:
+            none = np.empty((self.labelled.n_classes, 0))
+            joint = np.hstack([none, *(part.joint for part in self.scored(rows))])
+        else:
+            joint = self._whole.joint.take(rows, axis=1)
         return Prediction.from_probabilities(softmax(joint, axis=0).T)
 
     def look_ahead(self, candidates: Ints, rows: Ints) -> LookAhead:
@@ -88,16 +93,17 @@ class BayesFit(Fit):
 
     def scored(self, rows: Ints) -> Iterator[Scored]:
         """These rows, a block at a time."""
-        pool, width = self.trainer.pool, len(self.predictor.counts.arity)
-        if len(pool) * width <= SMALL_POOL:
+        if self._whole is not None:
             yield self._whole.take(rows)
             return
-        for block in blocks(len(rows), width, SMALL_POOL // 2):
-            cells = Cells.of(*attributes(pool.take(rows[block])), self.predictor.grid)
-            yield Scored.of(cells, self.predictor)
+        for block in blocks(len(rows), len(self.predictor.counts.arity), SMALL_POOL // 2):
+            values, arity = attributes(self.trainer.pool.take(rows[block]))
+            yield Scored.of(Cells.of(values, arity, self.predictor.grid), self.predictor)
 
     @cached_property
-    def _whole(self) -> Scored:
+    def _whole(self) -> Scored | None:
+        if len(self.trainer.pool) * len(self.predictor.counts.arity) > SMALL_POOL:
+            return None
         return Scored.of(self.trainer.cells(self.predictor.grid), self.predictor)
 
 
@@ -107,15 +113,24 @@ class BayesLookAhead(LookAhead):
     def what_if(self, which: Ints) -> Outcomes:
         statistics, n_classes = self.fit.predictor, self.fit.labelled.n_classes
         values, _ = attributes(self.fit.trainer.pool.take(self.candidates[which]))
-        n_ranked = 1 if n_classes == 2 else n_classes
-        probabilities = np.empty((len(which), n_classes, n_ranked, len(self.rows)))
+        # One allocation for the changes and the probabilities: fresh memory is slow to come by.
+        changes, spare = np.empty((2, len(which), n_classes, len(self.rows)), dtype=np.float32)
         start = 0
         for part in self._parts:
-            rows = slice(start, start := start + part.joint.shape[1])
             for some in blocks(len(which), len(part.cells) * n_classes):
-                changes = _changes(statistics, part, values[some])
-                _probabilities(part.joint, changes, probabilities[some, :, :, rows])
-        return Outcomes(self._chances[which], probabilities)
+                part.cells.add_up(_changes(statistics, part, values[some]), changes[some], start)
+            start += part.joint.shape[1]
+        joint = np.hstack([part.joint for part in self._parts])
+        of_prior = np.log1p(1 / (statistics.counts.sizes + 1))
+        if n_classes > 2:
+            moves = np.eye(n_classes)[:, :, None] * (changes + of_prior[:, None])[:, :, None]
+            return Outcomes(self._chances[which], softmax(joint + moves, axis=2))
+        now = joint[1] - joint[0] + (of_prior * [-1, 1])[:, None]
+        _to_log_odds(now.astype(np.float32), changes, spare)
+        np.exp(spare, out=spare)
+        spare += 1
+        positive = np.reciprocal(spare, out=spare)
+        return Outcomes(self._chances[which], positive[:, :, None], log_odds=changes[:, :, None])
 
     def assume(self, which: int) -> None:
         super().assume(which)
@@ -133,7 +148,7 @@ class BayesLookAhead(LookAhead):
 
 
 def _changes(statistics: Statistics, part: Scored, candidates: Floats) -> Floats:
-    """The change in each row's ln P(row, class), by candidate, the class it joins, and row."""
+    """The change in ln P(cell | class), by cell, the class that is joined, and candidate."""
     counts, cells, grid = statistics.counts, part.cells, statistics.grid
     by_cell = np.zeros((len(cells), len(counts.sizes), len(candidates)), dtype=np.float32)
     if n_counted := len(cells.counted):
@@ -150,19 +165,16 @@ def _changes(statistics: Statistics, part: Scored, candidates: Floats) -> Floats
         powers[np.isnan(snapped)] = 0
         means, deviations = normals(statistics.moments + powers[:, None], grid)
         cells.changes(means.T.copy(), deviations.T.copy(), part.masses, by_cell[1 + n_counted :])
-    changes = np.empty((len(candidates), *part.joint.shape), dtype=np.float32)
-    cells.add_up(by_cell, changes)
-    changes += np.log1p(1 / (counts.sizes + 1)).astype(np.float32)[:, None]
-    return changes
+    return by_cell
 
 
-def _probabilities(joint: Floats, changes: Floats, out: Floats) -> None:
-    if len(joint) > 2:
-        out[:] = softmax(joint + np.eye(len(joint))[:, :, None] * changes[:, :, None], axis=2)
-        return
-    against = out[:, :, 0]
-    np.add(joint[0] - joint[1], changes[:, 0], out=against[:, 0])
-    np.subtract(joint[0] - joint[1], changes[:, 1], out=against[:, 1])
-    np.exp(against.clip(-700, 700, out=against), out=against)
-    against += 1
-    np.reciprocal(against, out=against)
+@vector_kernel
+def _to_log_odds(now: Floats, changes: Floats, against: Floats) -> None:
+    """Turn the changes in two classes into the new log-odds, and write their negatives too."""
+    limit = np.float32(CERTAIN)
+    for k in range(len(changes)):
+        for label in range(2):
+            sign = np.float32(2 * label - 1)
+            for i in range(changes.shape[2]):
+                value = min(max(now[label, i] + sign * changes[k, label, i], -limit), limit)
+                changes[k, label, i], against[k, label, i] = value, -value

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from auctive.arrays import Floats, Ints, blocks
+from auctive.compiled import kernel
 from auctive.data.features import Encoding
 from auctive.data.table import Table
 
 MOST_CACHED_ROWS = 4000
 """In a pool up to this size, each row of the kernel is kept once it is known: 128 MB at most."""
 BLOCK_CELLS = 200_000
+_FILLING = Lock()
+"""Refits run in threads. One lock for all caches lets each be copied and pickled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +52,14 @@ class PoolKernel:
     def __init__(self, space: Space, pool: Table) -> None:
         self.space = space
         self.features = space.encode(pool)
-        self._known: dict[int, Floats] | None = {} if len(pool) <= MOST_CACHED_ROWS else None
+        size = len(pool) if len(pool) <= MOST_CACHED_ROWS else 0
+        # Filled from the top, so that memory is only touched as it is needed.
+        self._cache, self._slots, self._used = np.empty((size, size)), np.full(size, -1), 0
 
     def between(self, centres: Ints, rows: Ints) -> Floats:
         out = np.empty((len(centres), len(rows)))
-        if self._known is not None:
-            for whole, part in zip(self._whole_rows(centres), out, strict=True):
-                whole.take(rows, out=part, mode="clip")
+        if len(self._cache):
+            _gather(self._cache, self._cached(centres), rows.astype(np.uint32), out)
             return out
         A = self.features[centres]
         for block in self._blocks(centres, rows):
@@ -63,8 +68,6 @@ class PoolKernel:
 
     def weighted(self, weights: Floats, centres: Ints, rows: Ints) -> Floats:
         """`weights @ between(centres, rows)`, in little memory."""
-        if self._known is not None and len(centres):
-            return (weights @ np.array(self._whole_rows(centres))).take(rows, axis=1)
         out = np.empty((len(weights), len(rows)))
         for block in self._blocks(centres, rows):
             out[:, block] = weights @ self.between(centres, rows[block])
@@ -74,13 +77,15 @@ class PoolKernel:
         width = 0 if sparse.issparse(self.features) else self.features.shape[1]
         return list(blocks(len(rows), min(len(centres) + width, 1000), BLOCK_CELLS))
 
-    def _whole_rows(self, centres: Ints) -> list[Floats]:
-        assert self._known is not None
-        wanted = centres.tolist()
-        if new := sorted(set(wanted).difference(self._known)):
-            computed = self.space.kernel(self.features[new], self.features)
-            self._known.update(zip(new, computed, strict=True))
-        return [self._known[centre] for centre in wanted]
+    def _cached(self, centres: Ints) -> Ints:
+        """Where these rows of the kernel are in the cache, once any new ones are put there."""
+        with _FILLING:
+            if len(new := centres[self._slots[centres] < 0]):
+                new = np.unique(new)
+                computed = self.space.kernel(self.features[new], self.features)
+                slots = np.arange(self._used, self._used + len(new))
+                self._cache[slots], self._slots[new], self._used = computed, slots, slots[-1] + 1
+        return self._slots[centres]
 
 
 def natural_gamma(features: Any) -> float:
@@ -92,3 +97,11 @@ def natural_gamma(features: Any) -> float:
 
 def _squares(X: Any) -> Floats:
     return (X * X).sum(axis=1) if sparse.issparse(X) else np.vecdot(X, X)
+
+
+@kernel
+def _gather(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
+    for a in range(len(rows)):
+        row = matrix[rows[a]]
+        for b in range(len(columns)):
+            out[a, b] = row[columns[b]]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from auctive.cli.project_labels import Flag, Name, ask, report_told, tell, undo, working
+from auctive.cli.project_labels import Flag, Name, ask, command, report_told, tell, undo, working
 from auctive.cli.project_results import export, rank, status
 from auctive.cli.terminal import remark
 from auctive.errors import AuctiveError
@@ -67,7 +67,8 @@ def init(
     ignore
         Columns to keep from the model.
     column
-        How to read a column, as NAME=KIND: number, date, category, boolean or text.
+        How to read a column, as NAME=KIND: number, date, category, boolean or text. Where
+        it is unclear, date:dmy, date:mdy, number:point or number:comma.
     goal
         rank makes the best ranking for the labels spent; find-all finds every positive soonest.
     sheet
@@ -82,6 +83,7 @@ def init(
         With the same seed, the same commands give the same rows.
     """
     from auctive.project import Project
+    from auctive.project.founding import like_labels
 
     with working(f"Reading {data}"):
         project = Project.create(
@@ -103,8 +105,14 @@ def init(
     with project:
         remark(f"Made {project.path}.")
         _describe(project)
-        remark(f"To correct a column: auctive configure {project.path} --column NAME=KIND")
-        remark(f"To get rows to label: auctive ask {project.path} -n 20 -o todo.xlsx")
+        for found in like_labels(project.rows(), project.settings)[:1]:
+            if found not in (ignore or []) and project.columns[found] == "ignored":
+                line = command("add", project.path, data, "--label", found)
+                remark(f"The column {found} seems to hold labels. To use them: {line}")
+        remark(
+            f"To correct a column: {command('configure', project.path, '--column', 'NAME=KIND')}"
+        )
+        remark(f"To get rows to label: {command('ask', project.path, '-o', 'todo.xlsx')}")
 
 
 def configure(
@@ -130,7 +138,8 @@ def configure(
     ignore
         Columns to keep from the model.
     column
-        How to read a column, as NAME=KIND: number, date, category, boolean or text.
+        How to read a column, as NAME=KIND: number, date, category, boolean or text. Where
+        it is unclear, date:dmy, date:mdy, number:point or number:comma.
     goal
         rank makes the best ranking for the labels spent; find-all finds every positive soonest.
     """
@@ -212,14 +221,14 @@ def _describe(project: "Project") -> None:
     for kind, said in KINDS_SAID.items():
         if names := [name for name in columns if columns[name] == kind]:
             remark(f"{said}: {listed(names, most=30)}.")
-    first = f" The ranking puts {classes[0]} first." if len(classes) == 2 else ""
+    first = f" The ranking puts {listed(classes[:1])} first." if len(classes) == 2 else ""
     remark(f"The classes are {listed(classes, most=30)}.{first}")
     remark(progress_sentences(project.progress())[0])
     if suspects := project.giveaways():
         remark(
             f"Take care: the label can be told from {listed(suspects)} alone. A column that is "
             "only filled in once the label is known spoils the ranking. To leave it out: "
-            f"auctive configure {project.path} --ignore {suspects[0]!r}"
+            f"{command('configure', project.path, '--ignore', *suspects[:10])}"
         )
 
 

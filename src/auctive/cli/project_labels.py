@@ -1,5 +1,8 @@
 """The commands that hand rows out and take labels back."""
 
+import atexit
+import gc
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +25,22 @@ Output = Annotated[
     Path | None,
     Parameter(alias="-o", help="The file to write. By default, CSV on standard output."),
 ]
+
+
+def collect_seldom() -> None:
+    """Spare a command the garbage collector's passes over the libraries that it has to import.
+
+    They take about a third of the time of one that needs a model.
+    """
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+
+
+def command(*words: object) -> str:
+    """A line to suggest, which is safe to paste whatever the names in it."""
+    from auctive.project.words import printable
+
+    return printable(shlex.join(["auctive", *map(str, words)]))
 
 
 @contextmanager
@@ -59,9 +78,10 @@ def ask(
     hours
         How long the rows are kept from other people.
     """
+    collect_seldom()
     from auctive.data.files import write_todo
     from auctive.project import Project
-    from auctive.project.words import LABEL, count
+    from auctive.project.words import LABEL, count, listed
 
     if number < 1:
         raise AuctiveError(f"Ask for 1 or more rows, not {number}.")
@@ -82,7 +102,7 @@ def ask(
         if rows and output:
             remark(
                 f"Wrote {count(len(rows), 'row')} to {output}. Fill in {LABEL} with "
-                f"{', '.join(choices[:-1])} or skip, then: auctive tell {project} {output}"
+                f"one of {listed(choices, most=30)}. Then: {command('tell', project, output)}"
             )
         if not rows and (skipped or reserved):
             remark(f"There are no {'skipped' if skipped else 'reserved'} rows for you.")

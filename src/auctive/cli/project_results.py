@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from auctive.cli.project_labels import Flag, Output, working
+from auctive.cli.project_labels import Flag, Output, collect_seldom, working
 from auctive.cli.terminal import console, progress, remark
 from auctive.errors import AuctiveError
 
@@ -35,6 +35,7 @@ def status(
     recall
         With the goal find-all, the share of the positives to find.
     """
+    collect_seldom()
     from json import dumps
 
     from auctive.project import Project
@@ -81,10 +82,11 @@ def rank(
     scheduler
         The address of a Dask scheduler, whose workers then score a Parquet file.
     """
+    collect_seldom()
     from auctive.project import Project
     from auctive.project.ranking import check_options
 
-    streamed = data is not None and data.suffix.lower() == ".parquet"
+    streamed = data is not None and data.suffix.lower() in (".parquet", ".pq")
     check_options(top, only, new=data is not None)
     if scheduler and not streamed:
         raise AuctiveError("--scheduler shares out a Parquet file. Name one with --data.")

@@ -1,5 +1,6 @@
 """Labels as people give them, to class codes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,7 +16,10 @@ BLANK = -1
 
 SKIPS = ("skip", "skipped", "?")
 """What a person types for a row that they cannot judge."""
+MISSING = ("na", "n/a", "#n/a", "null", "\\n")
+"""What programs write in a file for a label that is not there."""
 
+_COMMA_AND_ZEROS = re.compile(r",00?$")
 _YES, _NO = "1", "0"
 _SPELLINGS = dict.fromkeys(("true", "t", "yes", "y"), _YES)
 _SPELLINGS |= dict.fromkeys(("false", "f", "no", "n"), _NO)
@@ -27,7 +31,7 @@ def label_key(label: Any) -> str | None:
     if text in ("", "nan", "<na>", "nat"):
         return None
     try:
-        number = float(text)
+        number = float(_COMMA_AND_ZEROS.sub("", text))
     except ValueError:
         return _SPELLINGS.get(text, text)
     return str(int(number)) if number.is_integer() and abs(number) < 2**53 else text
@@ -41,8 +45,8 @@ def classes_among(labels: Iterable[str]) -> tuple[str, ...]:
     found: dict[str | None, str] = {}
     for label in labels:
         found.setdefault(label_key(label), label)
-    names = tuple(name for key, name in found.items() if key not in (None, *SKIPS))
-    numbered = all(key.lstrip("-").isdigit() for key in found if key not in (None, *SKIPS) and key)
+    names = tuple(name for key, name in found.items() if key not in (None, *SKIPS, *MISSING))
+    numbered = all(any(map(str.isdigit, name)) for name in names)
     short = all(len(name) == 1 for name in names)
     slip = {_YES, _NO} <= found.keys() and not (numbered or (short and len(names) > 3))
     return () if slip or len(names) < 2 else names
@@ -108,8 +112,14 @@ class Classes:
         negative, positive = self.names
         if positive is None and key == _YES:
             return replace(self, names=(negative, label)), 1
-        if negative is None and (self.positive_given or key in (_NO, "-1")):
+        # Beside a positive class such as "spam", a yes more likely means that class than the other.
+        affirms = str(label).strip().casefold() in ("yes", "true") and label_key(positive) != _NO
+        if negative is None and not affirms and (self.positive_given or key in (_NO, "-1")):
             return replace(self, names=(label, positive)), 0
+        if self.positive_given:
+            raise AuctiveError(
+                f"It is not clear whether {label!r} means {positive!r}. Name the class."
+            )
         raise AuctiveError(
             f"It is not clear whether the label {label!r} should rank first or last. "
             "Name the class to rank first with positive= (--positive on the command line)."

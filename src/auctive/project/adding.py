@@ -58,6 +58,7 @@ def add(
     fresh = places.is_null().arg_true().to_numpy()
     # A column that only the new rows have would tell the model when a row came, and no more.
     extra = [name for name in frame.columns if name not in spelt and len(fresh)]
+    extra += [name for name, theirs in spelt.items() if theirs == label and name != settings.label]
     changed = replace(settings, columns=settings.columns | dict.fromkeys(extra, "ignored"))
     blocks = []
     if len(fresh):

@@ -1,10 +1,10 @@
 """How a project reads its columns, worked out once and kept."""
 
-from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from auctive.errors import AuctiveError
 from auctive.project.ledger import Ledger
 from auctive.project.rows import Rows
 from auctive.project.settings import Settings
@@ -16,14 +16,17 @@ if TYPE_CHECKING:
 def read(frame: pl.DataFrame, settings: Settings) -> "Table":
     from auctive.data.reading import as_table
 
-    return as_table(frame, columns=settings.kinds())
+    table = as_table(frame, columns=settings.kinds())
+    if not table.schema.attributes and not table.schema.texts:
+        raise AuctiveError("No column is left to learn from. Keep at least one that has values.")
+    return table
 
 
 class Typed:
     """The project's rows as a typed table, read again only when they or the kinds change."""
 
     def __init__(self, ledger: Ledger, rows: Rows) -> None:
-        self._ledger, self._rows, self._lock = ledger, rows, Lock()
+        self._ledger, self._rows = ledger, rows
         self._kept: tuple[Any, Table] | None = None
 
     def table(self) -> "Table":

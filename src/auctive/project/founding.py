@@ -18,13 +18,15 @@ from auctive.project import columns, recording, rows
 from auctive.project.ledger import Ledger
 from auctive.project.settings import Settings
 from auctive.project.store import Store
-from auctive.project.words import LABEL, OWN
+from auctive.project.words import LABEL, OWN, printable
+
+LABEL_NAMES = ("label", "labels", "target", "label_included")
 
 
 def frame_of(data: Any, sheet: str | None = None) -> tuple[pl.DataFrame, str | None]:
     """Rows from a file or from memory, and the file's name."""
     if isinstance(data, str | Path):
-        return files.read_table(data, sheet=sheet), Path(data).name
+        return files.read_table(data, sheet=sheet), printable(Path(data).name)
     from auctive.data.frames import as_polars, as_rows
 
     given = as_rows(data)
@@ -43,8 +45,13 @@ def users_own(frame: pl.DataFrame) -> pl.DataFrame:
 def carried_labels(frame: pl.DataFrame, label: str | None) -> pl.Series:
     """The labels that come with some rows, as text. An export's own come before older ones."""
     found = [rows.as_text(frame[name]) for name in (LABEL, label) if name in frame.columns]
-    texts = [column.str.strip_chars().replace("", None) for column in found]
+    texts = [column.str.strip_chars().replace(["", "?"], None) for column in found]
     return pl.select(pl.coalesce(*texts, pl.repeat(None, len(frame), dtype=pl.String))).to_series()
+
+
+def like_labels(frame: pl.DataFrame, settings: Settings) -> list[str]:
+    """Columns named as labels are, where the user named none. A model must not learn from them."""
+    return [] if settings.label else [c for c in frame.columns if c.casefold() in LABEL_NAMES]
 
 
 def with_columns_found(settings: Settings, frame: pl.DataFrame) -> Settings:
@@ -65,6 +72,8 @@ def found(path: Path, frame: pl.DataFrame, settings: Settings, who: str) -> None
     if not settings.classes and not settings.positive:
         settings = replace(settings, classes=classes_among(labels.drop_nulls().unique().sort()))
     settings = with_columns_found(settings, frame)
+    left_out = dict.fromkeys(like_labels(frame, settings), "ignored")
+    settings = replace(settings, columns=left_out | settings.columns)
     columns.read(frame, settings)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     if not path.parent.is_dir():

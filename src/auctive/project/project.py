@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,16 +22,14 @@ from auctive.project import (
     streaming,
     todo,
 )
+from auctive.project.book import Book
 from auctive.project.giveaways import giveaways
 from auctive.project.learning import Learning
-from auctive.project.ledger import Entry, Ledger
 from auctive.project.recording import Told, person, positions
-from auctive.project.rows import Rows, search
 from auctive.project.settings import Goal, Settings
-from auctive.project.store import Store
 
 
-class Project:
+class Project(Book):
     """A labelling project in one file. `Project(path)` opens one and `Project.create` makes one.
 
     Rows are named by position, from 0. Whatever a method records is on disk when it returns.
@@ -40,17 +39,9 @@ class Project:
     """
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
-        self.store = Store(self.path)
-        self._ledger, self._rows = Ledger(self.store), Rows(self.store)
+        super().__init__(path)
         self._typed = columns.Typed(self._ledger, self._rows)
         self._learning = Learning(self._ledger, self._typed)
-        try:
-            self.store.check()
-            len(self)
-        except BaseException:
-            self.close()
-            raise
 
     @classmethod
     def create(
@@ -118,23 +109,6 @@ class Project:
             changes["columns"] = dict(columns)
         founding.change(self._ledger, self._rows.frame(), changes)
 
-    # What there is.
-
-    def __len__(self) -> int:
-        with self._ledger.current() as ledger:
-            return ledger.n_rows
-
-    @property
-    def settings(self) -> Settings:
-        with self._ledger.current() as ledger:
-            return ledger.settings
-
-    @property
-    def classes(self) -> list[str]:
-        """The labels to choose from. Of two, the positive comes first."""
-        with self._ledger.current() as ledger:
-            return ledger.choices
-
     @property
     def columns(self) -> dict[str, str]:
         """How each column is read: number, date, category, boolean or text; or else why it is
@@ -142,104 +116,23 @@ class Project:
         kinds = {column.name: str(column.kind) for column in self._typed.table().schema.columns}
         return kinds | ({label: "label"} if (label := self.settings.label) else {})
 
-    @property
-    def labels(self) -> dict[int, str]:
-        """The label that counts for each labelled row, which is its latest."""
-        with self._ledger.current() as ledger:
-            return dict(ledger.labels)
-
-    @property
-    def skipped(self) -> list[int]:
-        """The rows that were skipped and have no label. `ask` leaves them out."""
-        with self._ledger.current() as ledger:
-            return sorted(ledger.skipped)
-
     def giveaways(self) -> list[str]:
         """The columns in use that alone tell the labels apart: perhaps the label in disguise."""
         labels = self.labels
         return giveaways(self._typed.table(), labels)
 
-    def rows(self, rows: Any = None) -> pl.DataFrame:
-        """The user's columns, as they came, for these positions or for every row."""
-        frame = self._rows.frame()
-        return frame if rows is None else frame[positions(rows, len(frame)), :]
-
-    def search(self, text: str, limit: int = 50) -> list[int]:
-        """The first rows that hold every word of `text`, in any column and any case."""
-        return search(self._rows.frame(), text, limit)
-
-    def history(
-        self, *, who: str | None = None, row: int | None = None, standing: bool = False
-    ) -> list[Entry]:
-        """The log, oldest first. With `standing`, without the undos and what they took back."""
-        with self._ledger.current() as ledger:
-            return [
-                entry
-                for entry in ledger.entries
-                if who in (None, entry.who) and row in (None, entry.row)
-                if not standing or (entry.undoes is None and entry.id not in ledger.undone)
-            ]
-
-    # Handing rows out.
-
     def ask(
         self, n: int = 1, *, who: str | None = None, hours: float = reservations.HOURS
     ) -> list[int]:
         """The `n` rows most worth a label, reserved for `who`. Fewer come when fewer are free."""
-        if not isinstance(n, int) or n < 0:
+        if not isinstance(n, Integral) or n < 0:
             raise AuctiveError(f"Ask for a whole number of rows, 0 or more, not {n!r}.")
-        return self._learning.ask(n, person(who), hours)
+        return self._learning.ask(int(n), person(who), hours)
 
     def todo(self, rows: Any) -> pl.DataFrame:
         """These rows as a table to fill in and give to `tell`."""
         rows = positions(rows, len(self))
         return todo.sheet(self.rows(rows), rows, self.settings)
-
-    def reserved(self, who: str | None = None) -> list[int]:
-        """The rows that `who` still holds, in the order that they were handed out."""
-        name = person(who)
-        return [row for row, holder in reservations.held(self.store).items() if holder == name]
-
-    def reserve(
-        self,
-        rows: Any,
-        *,
-        who: str | None = None,
-        hours: float = reservations.HOURS,
-        most: int | None = None,
-    ) -> list[int]:
-        """Reserve or renew up to `most` of these rows. It gives those that nobody else held."""
-        with self._ledger.writing() as db:
-            held, name = reservations.held(self.store), person(who)
-            free = [r for r in positions(rows, self._ledger.n_rows) if held.get(r, name) == name]
-            reservations.reserve(db, free[:most], name, hours)
-        return free[:most]
-
-    def release(self, rows: Any = None, *, who: str | None = None) -> int:
-        """Hand back these of a person's rows, or all of them. It gives how many there were."""
-        rows = None if rows is None else positions(rows, len(self))
-        with self.store.writing() as db:
-            return reservations.release(db, rows, person(who))
-
-    # Recording.
-
-    def label(
-        self,
-        row: int,
-        label: Any,
-        *,
-        who: str | None = None,
-        note: str | None = None,
-        key: str | None = None,
-    ) -> Told:
-        """Label any one row. A call whose `key` has been seen before records nothing."""
-        return recording.one(self._ledger, row, label, person(who), note, key)
-
-    def skip(
-        self, row: int, *, who: str | None = None, note: str | None = None, key: str | None = None
-    ) -> Told:
-        """Set a row aside, as `label` would label it. Any label that it has stays."""
-        return recording.one(self._ledger, row, recording.SKIP, person(who), note, key)
 
     def tell(
         self,
@@ -264,15 +157,6 @@ class Project:
             answers = recording.understood(self._ledger, rows, list(labels))
             return recording.record(self._ledger, db, answers, person(who))
 
-    def undo(
-        self, *, who: str | None = None, row: int | None = None, key: str | None = None
-    ) -> list[Entry]:
-        """Take back a person's latest call that recorded anything, or their last word on `row`.
-
-        It gives the entries taken back, which stay in the log. Earlier labels count again.
-        """
-        return recording.undo(self._ledger, person(who), row, key)
-
     def add(
         self,
         data: Any,
@@ -288,8 +172,6 @@ class Project:
         """
         frame, source = founding.frame_of(data, sheet)
         return adding.add(self._ledger, self._typed, frame, label, recognise, person(who), source)
-
-    # Results.
 
     def scores(self, data: Any = None) -> Floats:
         """The probability of the positive class, or of each class, for every row or for `data`."""
@@ -372,15 +254,6 @@ class Project:
         """Refuse to write over a project, one of `inputs`, or a to-do file with untold labels."""
         if path is not None:
             todo.check_output(self._ledger, path, inputs)
-
-    def close(self) -> None:
-        self.store.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def __repr__(self) -> str:
         return f"Project({str(self.path)!r}: {len(self):,} rows, {len(self.labels):,} labelled)"

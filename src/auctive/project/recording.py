@@ -7,7 +7,7 @@ from numbers import Integral
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from auctive.data.labels import BLANK, SKIPS, label_key
+from auctive.data.labels import BLANK, MISSING, SKIPS, label_key
 from auctive.errors import AuctiveError
 from auctive.project.ledger import Entry, Ledger, now
 from auctive.project.words import NOTHING, listed
@@ -70,12 +70,13 @@ def understood(
     if len(rows) != len(labels):
         raise AuctiveError(f"There are {len(rows)} rows but {len(labels)} labels. Give one each.")
     classes, answers = ledger.classes, []
-    skips = set(SKIPS) - set(map(label_key, classes.names))
+    special = dict.fromkeys(SKIPS, None) | dict.fromkeys(MISSING, BLANK)
+    special = {word: special[word] for word in special.keys() - map(label_key, classes.names)}
     meant: dict[str, int | None] = {}
     for row, label, note in zip(rows, labels, notes or [None] * len(rows), strict=True):
         text = "" if label is None else str(label).strip()
-        if text not in meant and label_key(text) in skips:
-            meant[text] = None
+        if text not in meant and (key := label_key(text) or "") in special:
+            meant[text] = special[key]
         elif text not in meant:
             try:
                 classes, codes = classes.encode([text])

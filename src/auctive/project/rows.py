@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from io import BytesIO
+from itertools import accumulate
 from sqlite3 import Connection
 from threading import Lock
 
 import polars as pl
 
+from auctive.data.files import limits
 from auctive.project.store import Store
 
 BLOCK_BYTES = 16_000_000
@@ -41,6 +43,10 @@ class Rows:
         frame = self._frame
         query = "SELECT first_row, n_rows FROM blocks WHERE first_row >= ? ORDER BY first_row"
         if fresh := self._store.read(query, len(frame)):
+            starts, sizes = zip(*fresh, strict=True)
+            *expected, total = accumulate(sizes, initial=len(frame))
+            if list(starts) != expected or total > limits.MOST_ROWS:
+                raise self._store.damaged("its blocks of rows do not add up")
             parts = [self._block(*block) for block in fresh]
             frame = stacked([frame, *parts] if len(frame) else parts)
             with self._lock:

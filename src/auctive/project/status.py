@@ -9,7 +9,7 @@ from auctive.project.learning import Learning
 from auctive.project.ledger import Ledger, now
 from auctive.project.ranking import Scorer
 from auctive.project.store import Store, StoreError
-from auctive.project.words import count, listed
+from auctive.project.words import count, listed, printable
 
 COLUMNS_SHOWN = 10
 DISAGREEMENTS_SHOWN = 20
@@ -110,7 +110,7 @@ def _on_disagreements(found: list[dict[str, Any]]) -> list[str]:
             f"{one['who']} said {one['label']}" + (f" in {one['source']}" if one["source"] else "")
             for one in case["said"]
         ]
-        said.append(f"Row {case['row']}: {', then '.join(views)}.")
+        said.append(printable(f"Row {case['row']}: {', then '.join(views)}."))
     if len(found) > DISAGREEMENTS_SHOWN:
         said.append("`auctive status --json` lists them all.")
     return said

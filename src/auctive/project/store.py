@@ -130,6 +130,10 @@ class Store:
     def _explained(self, outcome: str = "") -> Iterator[None]:
         try:
             yield
+        except UnicodeEncodeError:
+            raise AuctiveError(
+                f"That text has a broken character. Type it again.{outcome}"
+            ) from None
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.Error as error:

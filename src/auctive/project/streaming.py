@@ -6,6 +6,7 @@ same scores, so that the pieces between two cuts fit in memory and can be sorted
 
 import shutil
 import sys
+from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -150,7 +151,7 @@ def _first(pieces: Iterable[pl.DataFrame], n_rows: int) -> Iterator[pl.DataFrame
 def _write(pieces: Iterator[pl.DataFrame], output: Path | None, folder: Path) -> None:
     if output is None:
         sys.stdout.flush()
-        _write_csv(pieces, sys.stdout.buffer)
+        _write_csv(pieces, sys.stdout.buffer, marked=False)
         return
     suffix, draft = output.suffix.lower(), folder / "draft"
     if suffix not in STREAMED:
@@ -158,7 +159,7 @@ def _write(pieces: Iterator[pl.DataFrame], output: Path | None, folder: Path) ->
         return
     if suffix == ".csv":
         with draft.open("wb") as file:
-            _write_csv(pieces, file)
+            _write_csv(pieces, file, marked=True)
     else:
         parts = list[Path]()
         for piece in pieces:
@@ -168,7 +169,14 @@ def _write(pieces: Iterator[pl.DataFrame], output: Path | None, folder: Path) ->
     shutil.move(draft, output)
 
 
-def _write_csv(pieces: Iterator[pl.DataFrame], file: Any) -> None:
+def _write_csv(pieces: Iterator[pl.DataFrame], file: Any, marked: bool) -> None:
+    """Only the first piece keeps its header, and any byte-order mark if `marked`."""
     for number, piece in enumerate(pieces):
-        header = len(files.table_bytes(piece.clear(), ".csv")) if number else 0
-        file.write(files.table_bytes(piece, ".csv")[header:])
+        data = files.table_bytes(piece, ".csv")
+        if number or not marked:
+            data = data.removeprefix(BOM_UTF8)
+        if number:
+            data = data.removeprefix(
+                files.table_bytes(piece.clear(), ".csv").removeprefix(BOM_UTF8)
+            )
+        file.write(data)

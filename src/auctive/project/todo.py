@@ -10,6 +10,8 @@ from pathlib import Path
 import polars as pl
 
 from auctive.data import files
+from auctive.data.files.contents import suffix_of
+from auctive.data.files.writing import WRITTEN
 from auctive.data.labels import SKIPS, label_key
 from auctive.errors import AuctiveError
 from auctive.project import recording
@@ -23,6 +25,7 @@ from auctive.project.words import CHECK, LABEL, NOTE, NOTHING, ROW, count
 SQLITE = b"SQLite format 3\0"
 LARGEST_TODO = 5_000_000
 """In bytes. Nobody fills in a larger file by hand, so it is not read before it is replaced."""
+MOST_BLANKS_CHECKED = 20_000
 
 
 def check_code(settings: Settings, row: int) -> str:
@@ -60,10 +63,13 @@ def tell(
             f"{name} has no column {LABEL}. Fill in a file from `auctive ask`, or bring in labels "
             "from another column with `auctive add --label COLUMN`."
         )
-    filled = told.filter(_texts(told, LABEL).is_not_null())
-    rows = _rows(filled, data, settings, name)
+    filled = _texts(told, LABEL).is_not_null()
+    # Rows left blank help to show a sort that went wrong, but a large export has too many.
+    numbered = _texts(told, ROW).str.contains(r"^[0-9]").fill_null(False)
+    checked = told.filter(filled | (numbered & (len(told) <= MOST_BLANKS_CHECKED)))
+    rows = _rows(checked, data, settings, name)
     with ledger.writing() as db:
-        labels, notes = (_texts(filled, column).to_list() for column in (LABEL, NOTE))
+        labels, notes = (_texts(checked, column).to_list() for column in (LABEL, NOTE))
         answers = one_each(recording.understood(ledger, rows, labels, notes), name)
         key = "file:" + blake2b(repr(sorted(answers)).encode(), digest_size=16).hexdigest()
         before = ledger.keyed.get(key, [])
@@ -72,10 +78,15 @@ def tell(
         fresh = [answer for answer in answers if answer not in old]
         done = recording.record(ledger, db, fresh, who, source=source, key=key)
         overruled = sum(a.label not in (None, ledger.labels.get(a.row)) for a in old)
-    return replace(done, blank=len(told) - len(filled), repeated=len(old), overruled=overruled)
+    return replace(done, blank=int((~filled).sum()), repeated=len(old), overruled=overruled)
 
 
 def check_output(ledger: Ledger, path: Path, inputs: Iterable[Path | None]) -> None:
+    # Tried on no rows, so that a wrong name is known before the work rather than after it.
+    if suffix_of(path) not in WRITTEN:
+        files.table_bytes(pl.DataFrame(), path.name)
+    if not path.parent.is_dir():
+        raise AuctiveError(f"There is no folder {path.parent} to write {path.name} in.")
     if not path.is_file():
         return
     with path.open("rb") as file:
@@ -167,14 +178,19 @@ def _rows(told: pl.DataFrame, data: pl.DataFrame, settings: Settings, name: str)
                 f"on its own: row {row} is not this project's. {NOTHING}"
             )
     shared = [column for column in data.columns if column in told.columns]
-    _compare(told.select(shared), data.select(shared)[rows, :], None not in codes, name)
+    _compare(
+        told.select(shared), data.select(shared)[rows, :], None not in codes, settings.id, name
+    )
     return rows
 
 
-def _compare(told: pl.DataFrame, ours: pl.DataFrame, vouched_for: bool, name: str) -> None:
+def _compare(
+    told: pl.DataFrame, ours: pl.DataFrame, vouched_for: bool, id: str | None, name: str
+) -> None:
     """Refuse cells that are not those of the rows named, allowing for what spreadsheets respell."""
     differ = []
-    for theirs, own in ((plain(told[c]), plain(ours[c])) for c in ours.columns):
+    for column in (c for c in ours.columns if not told[c].equals(ours[c])):
+        theirs, own = plain(told[column]), plain(ours[column])
         if theirs.equals(own):
             continue
         if theirs.sort().equals(own.sort()):
@@ -183,7 +199,7 @@ def _compare(told: pl.DataFrame, ours: pl.DataFrame, vouched_for: bool, name: st
                 f"when only some columns are sorted. Undo that sort. {NOTHING}"
             )
         differ.append(own.name)
-    if not vouched_for and 3 * len(differ) > ours.width:
+    if not vouched_for and (id in differ or 3 * len(differ) > ours.width):
         raise AuctiveError(
             f"{name} seems to belong to another project: its cells in {', '.join(differ[:3])} are "
             f"not those of this project's rows. {NOTHING}"

@@ -14,6 +14,11 @@ WHY = "auctive_why"
 NOTHING = "Nothing was recorded."
 
 
+def printable(text: str) -> str:
+    """Without the characters that a terminal would obey, or that cannot be stored."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
@@ -21,4 +26,4 @@ def count(n: int, noun: str) -> str:
 def listed(items: Sequence[str], most: int = 10) -> str:
     """Such as "a, b and c", or "a, b and 7 more"."""
     shown = list(items) if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return printable(" and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])))

@@ -26,6 +26,7 @@ from auctive.strategies.choose import choose
 from auctive.strategies.names import make_strategy
 from auctive.strategies.query import Query, Strategy
 from auctive.strategies.simple import Random, Relevance
+from auctive.strategies.stream import Stream
 
 
 class ActiveLearner:
@@ -87,6 +88,7 @@ class ActiveLearner:
         self._pending: dict[int, None] = {}
         self._fit: Fit | None = None
         self._record = Record()
+        self._stream = Stream()
         self._audit_seed = int(self._rng.integers(2**31))
 
     def ask(self, n: int = 1) -> Ints:
@@ -161,6 +163,15 @@ class ActiveLearner:
         self._labels = np.append(self._labels, np.full(len(added), BLANK, dtype=np.int32))
         self._pool, self._fit = pool, None
         return added
+
+    def consider(self, X: Any, share: float = 0.1) -> Ints:
+        """The positions in `X`, rows arriving from a stream, of those that are worth a label.
+
+        Over all calls, at most `share` of the rows are chosen. Pass them to `add`, then to `tell`.
+        """
+        if not isinstance(share, Real) or not 0 < share <= 1:
+            raise AuctiveError(f"share= takes a number above 0 and up to 1, not {share!r}.")
+        return self._stream.take(self._query(), read_as(self._pool.schema, X), float(share))
 
     def scores(self, X: Any = None) -> Floats:
         """The probability of the positive class, for each row of the pool or of `X`.

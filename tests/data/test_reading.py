@@ -150,6 +150,15 @@ def test_spellings_of_a_category_are_one_level_unless_case_has_a_meaning(cells, 
     assert set(values(table)[0]) == set(range(len(levels)))
 
 
+def test_numbers_that_could_be_a_spreadsheets_dates_are_pointed_out(caplog):
+    remark.cache_clear()
+    rows = frame(joined=[str(45_322 + 3 * i) for i in range(30)])
+    assert values(as_table(rows, columns={"joined": "date"}))[0][0] == 19_753
+    assert not caplog.messages
+    assert values(as_table(rows))[0][0] == 45_322
+    assert "could be a spreadsheet's dates" in caplog.text
+
+
 def test_declared_levels_are_kept_as_they_are():
     table = as_table(frame(x=pl.Series(["NA", "b", None], dtype=pl.Enum(["b", "unused", "NA"]))))
     same(values(table), [[2, 0, NO]])

@@ -227,7 +227,9 @@ def _series(name: str, cells: Any) -> pl.Series:
         return pl.Series(name, np.array(plain, dtype=np.float64)).fill_nan(None)
     if types == {int} and all(cell is None or abs(cell) < 2**63 for cell in plain):
         return pl.Series(name, plain, pl.Int64)
-    if len(types) == 1 and issubclass(*types, str | bool | date | time | timedelta | list | bytes):
+    if len(types) == 1 and issubclass(
+        types.pop(), str | bool | date | time | timedelta | list | bytes
+    ):
         try:
             return pl.Series(name, plain)
         except (TypeError, ValueError, pl.exceptions.PolarsError):

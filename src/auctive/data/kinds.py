@@ -9,6 +9,7 @@ import polars as pl
 from auctive.arrays import Floats
 from auctive.data import cells, spellings
 from auctive.data.categories import flags, levels_of
+from auctive.data.remarks import remark
 from auctive.data.survey import Measured, Survey, Written
 from auctive.data.table import UNSEEN, Column, Kind
 from auctive.errors import AuctiveError, unknown
@@ -27,6 +28,8 @@ MEASUREMENT_NAME = re.compile(
     r"(?i)(^|[\W_])(age|year|month|week|day|hour|time|count|size|score|rank|price|amount)s?($|[\W_])"
 )
 DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datum|dob)($|[\W_])|_(at|on)$)|[a-z]Date")
+RECENT_SERIALS = (36_526, 49_310)
+"""A spreadsheet's numbers for the years from 2000 to 2034."""
 BOOLEAN_LEVELS = ("false", "true")
 
 
@@ -54,9 +57,11 @@ def describe(
             f"{row + 1}. Give it another kind."
         )
     if isinstance(survey, Measured):
-        kind = kind or ("date" if _is_numbered_dates(name, survey) else survey.kind)
+        said, kind = kind, kind or ("date" if _is_numbered_dates(name, survey) else survey.kind)
         if prune and (reason := reason_to_leave_out(name, survey.values, series, kind)):
             return Column(name, reason)
+        if not said and kind == "number" and series.dtype == pl.String:
+            _remark_on_serials(name, survey.values)
         levels = BOOLEAN_LEVELS if kind == "boolean" else ()
         return Column(name, kind, levels, spellings.proven(survey, kind) or way)
     if prune and (len(survey.entries) == 1 or not survey.known.any()):
@@ -108,6 +113,18 @@ def _is_numbered_dates(name: str, survey: Measured) -> bool:
         return False
     known = survey.values[~np.isnan(survey.values)]
     return len(known) > 0 and not np.isnan(cells.numbered_dates(known)).any()
+
+
+def _remark_on_serials(name: str, values: Floats) -> None:
+    low, high = RECENT_SERIALS
+    if len(values) < ROWS_TO_TELL_AN_ID or values[0] < low or values[0] > high:
+        return
+    known = values[~np.isnan(values)]
+    if len(known) and ((known >= low) & (known <= high) & (known == known.round())).all():
+        remark(
+            f"Column {name!r} is read as numbers, but {known[0]:.0f} and the rest could be a "
+            "spreadsheet's dates. Give its kind as date or number to say which."
+        )
 
 
 def _is_constant(values: Floats) -> bool:

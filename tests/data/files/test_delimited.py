@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from auctive import AuctiveError
 from auctive.data.files import contents, find_column, limits, read_table, table_bytes
+from auctive.data.labels import BLANK, Classes
 
 CLEAN = (
     "id,name,balance,score\n"
@@ -105,6 +106,11 @@ def test_a_single_column_is_not_split(read, cells):
 def test_odd_headers_lose_no_row(read, text, names, first):
     frame = read(text)
     assert (frame.columns, frame.row(0)) == (names, first)
+
+
+def test_labels_typed_in_many_ways_are_one_class_each_side(read):
+    labels = read("n,label\n1,Yes\n2,yes \n3,TRUE\n4,1.0\n5,y\n6,\n7, \n8,No\n9,0\n")["label"]
+    assert Classes.of().encode(labels)[1].tolist() == [1] * 5 + [BLANK] * 2 + [0] * 2
 
 
 def test_a_firm_called_total_is_kept(read):

@@ -1,6 +1,7 @@
 """A file's bytes, unpacked, and its text."""
 
 import gzip
+import io
 import zlib
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def unpacked(path: Path) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
     try:
-        with gzip.open(path) as packed:
+        with gzip.open(io.BytesIO(data)) as packed:
             first = packed.read(CHUNK)
             # Measured before it is kept, so that a file past the limit never fills the memory.
             while packed.read(CHUNK):

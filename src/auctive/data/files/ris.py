@@ -61,7 +61,7 @@ def _records(text: str) -> Iterator[dict[str, list[str]]]:
             if record is not None:
                 record[name].append(line.strip())
             continue
-        tag, value = tagged[1], tagged[2].strip()
+        tag, value = str(tagged[1]), tagged[2].strip()
         if record is None:
             if tag == "ER":
                 continue
@@ -75,7 +75,7 @@ def _records(text: str) -> Iterator[dict[str, list[str]]]:
             record = None
             continue
         ours = _OUR_NOTE.fullmatch(value) if tag == "N1" else None
-        name, value = ours.groups() if ours else (NAMES.get(tag, tag), value)
+        name, value = (ours[1], ours[2]) if ours else (NAMES.get(tag, tag), value)
         # Blank lines between fields belong to neither.
         while record[name] and not record[name][-1]:
             record[name].pop()

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Callable
 
 import fastexcel
@@ -19,7 +20,7 @@ def read_workbook(data: bytes, sheet: str | None) -> pl.DataFrame:
             _check_size(zipfile.ZipFile(io.BytesIO(data)))
         book = fastexcel.read_excel(data)
         return _table(book, _chosen(book, sheet))
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error) as error:
         raise AuctiveError(
             "it is damaged, has a password, or is not a workbook. Save it again as xlsx or CSV."
         ) from error

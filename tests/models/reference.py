@@ -54,3 +54,14 @@ def theirs(learner, dataset, size):
 
 def ours(model, dataset, size):
     return model.fit(*part(dataset, size)).predict_proba(part(dataset, "test")[0])[:, 1]
+
+
+def mixed(seed, n_rows=120, n_classes=2, blanks=0.0):
+    """Values, arity and labels: three numbers, two of them with ties, and three categories."""
+    rng = np.random.default_rng(seed)
+    labels, arity = rng.integers(n_classes, size=n_rows), np.array([0, 2, 0, 5, 0, 3])
+    values = rng.normal(size=(n_rows, 6)) + labels[:, None] * rng.uniform(0.2, 1.2, 6)
+    values[:, 2], values[:, 4] = values[:, 2].round(1), values[:, 4].round()
+    values[:, arity > 0] = np.floor(values[:, arity > 0]) % arity[arity > 0]
+    values[rng.random(values.shape) < blanks] = np.nan
+    return values, arity, labels

@@ -31,7 +31,9 @@ def select(
     weights = np.zeros(len(shapes))
     parts_in_use = np.bincount(counts.columns, counts.cells.any(axis=1))
     useful = np.flatnonzero(parts_in_use > 1)
-    if not len(useful):
+    if len(useful) < 2:
+        # Like Khiops, take a lone informative column whole.
+        weights[useful] = 1
         return weights
     # A supervised partition's cost already has the choice of its column.
     prices = np.where(shapes > 0, shapes, math.log(len(shapes)))

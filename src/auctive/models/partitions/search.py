@@ -17,7 +17,7 @@ TOLERANCE = 1e-9
 
 def best_edges(below: Ints, shapes: Floats, logs: Floats, price: float) -> tuple[Ints, float]:
     """The edges, both ends included, and their cost. An edge that saves `price` is worth having."""
-    edges = np.arange(len(below))
+    edges: Ints = np.arange(len(below))
     if len(edges) > MOST_EXACT + 1:
         edges = edges[: _thin(below, edges, logs, price)]
         _slide(below, edges, logs)

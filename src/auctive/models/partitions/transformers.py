@@ -11,15 +11,15 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from auctive.arrays import Floats, Ints
-from auctive.data.estimators import TableInput, coded_target
-from auctive.models.attributes import attributes
+from auctive.data.estimators import coded_target
+from auctive.models.attributes import AttributeInput, attributes
 from auctive.models.options import whole
 from auctive.models.partitions.cuts import equal_frequency, equal_width, mdl
 from auctive.models.partitions.modl import MODL
 from auctive.models.partitions.parts import Partition, partition, recode
 
 
-class Partitioner(TableInput, OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
+class Partitioner(AttributeInput, OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
     """Replaces each cell of its own kind of column by the number of its part, from 0.
 
     Other columns pass through, a category as its code. `partitions_` has an entry for each column

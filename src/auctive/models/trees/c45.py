@@ -11,7 +11,7 @@ from auctive.models.attributes import AttributeClassifier
 from auctive.models.options import whole, within
 from auctive.models.trees.grow import grow
 from auctive.models.trees.splits import GAIN_RATIO, SMALL, Rule
-from auctive.models.trees.tally import Ranked
+from auctive.models.trees.tally import ZERO, Ranked
 from auctive.models.trees.tree import LEAF, Tree, Trees, divide, errors, weigh
 
 SLACK = 0.1 + SMALL
@@ -65,7 +65,7 @@ def _prune(
     """From the bottom up, keep each subtree, cut it to a leaf, or put its heaviest child there."""
     nodes, totals, codes = tree
     expected = np.empty(len(nodes))
-    waiting = [(np.int64(0), rows, weights, np.int64(0))]
+    waiting = [(ZERO, rows, weights, False)]
     while len(waiting):
         at, rows, weights, children_done = waiting.pop()
         node = nodes[at]
@@ -74,13 +74,13 @@ def _prune(
         if node.kind == LEAF:
             continue
         if not children_done:
-            waiting.append((at, rows, weights, np.int64(1)))
+            waiting.append((at, rows, weights, True))
             rows, weights, stops = divide(node, codes, values, rows, weights)
             for b in range(len(stops)):
                 part = slice(stops[b - 1] if b else 0, stops[b])
-                waiting.append((node.first_child + b, rows[part], weights[part], np.int64(0)))
+                waiting.append((node.first_child + b, rows[part], weights[part], False))
             continue
-        as_tree, heaviest = 0.0, np.int64(node.first_child)
+        as_tree, heaviest = 0.0, ZERO + node.first_child
         for child in range(node.first_child, node.first_child + node.n_children):
             as_tree += expected[child]
             if nodes[child].weight > nodes[heaviest].weight - SMALL:
@@ -90,7 +90,7 @@ def _prune(
             node.kind = LEAF
         elif raised <= as_tree + SLACK:
             nodes[at] = nodes[heaviest]
-            waiting.append((at, rows, weights, np.int64(0)))
+            waiting.append((at, rows, weights, False))
         else:
             expected[at] = as_tree
 
@@ -107,13 +107,13 @@ def _expected_errors(
 ) -> float:
     """Of the subtree at `root`, had it been given these rows."""
     totals, expected = np.empty((1, tree.totals.shape[1])), 0.0
-    waiting, only = [(root, rows, weights)], np.int64(0)
+    waiting = [(root, rows, weights)]
     while len(waiting):
         at, rows, weights = waiting.pop()
         node = tree.nodes[at]
         if node.kind == LEAF or not len(rows):
-            weight = weigh(totals, only, labels, rows, weights)
-            expected += _pessimistic(weight, errors(totals, only), bound)
+            weight = weigh(totals, ZERO, labels, rows, weights)
+            expected += _pessimistic(weight, errors(totals, ZERO), bound)
             continue
         rows, weights, stops = divide(node, tree.codes, values, rows, weights)
         for b in range(len(stops)):

@@ -59,7 +59,8 @@ def weakest_links(tree: Tree) -> Floats:
 
 def error_rates(tree: Tree, values: Floats, labels: Ints, alphas: Floats) -> Floats:
     """The tree's error rate at each alpha. A row is predicted again only when its path changes."""
-    lives, ages, n_rows = weakest_links(tree), np.zeros(len(values)), len(values)
+    lives, n_rows = weakest_links(tree), len(values)
+    ages: Floats = np.zeros(n_rows)
     steps = np.zeros(len(alphas) + 1)
     while len(values):
         shares, changes = tree.descend(values, lives, ages)

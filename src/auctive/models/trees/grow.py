@@ -16,7 +16,7 @@ from auctive.models.trees.splits import (
     gini_split,
     ratio_split,
 )
-from auctive.models.trees.tally import Ranked, Tally, between, tally
+from auctive.models.trees.tally import ZERO, Ranked, Tally, between, tally
 from auctive.models.trees.tree import (
     LEAF,
     MULTIWAY,
@@ -66,8 +66,8 @@ def _grow(
 ) -> tuple[int, int]:
     """Returns the nodes and codes used, or zeros if there was too little room."""
     nodes, totals, codes = tree
-    n_nodes, n_codes = np.int64(1), np.int64(0)
-    waiting = [(np.int64(0), rows, weights)]
+    n_nodes, n_codes = ZERO + 1, ZERO
+    waiting = [(ZERO, rows, weights)]
     while len(waiting):
         at, rows, weights = waiting.pop()
         node = nodes[at]

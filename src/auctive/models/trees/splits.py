@@ -8,7 +8,7 @@ import numpy as np
 from auctive.arrays import Floats, Ints
 from auctive.compiled import kernel
 from auctive.models.entropy import x_log_x
-from auctive.models.trees.tally import BLANK, KNOWN, LEFT, Tally
+from auctive.models.trees.tally import BLANK, KNOWN, LEFT, ZERO, Tally
 
 GAIN_RATIO, GINI, GAIN = 0, 1, 2
 SMALL = 1e-6
@@ -104,7 +104,7 @@ def gain_split(found: Tally, count: int, levels: Floats, numeric: bool) -> tuple
         for i in range(1, at):
             weights[0, c] += weights[i, c]
         weights[1, c] = sums[KNOWN, c] - weights[0, c]
-    return entropy_gain(found, np.int64(2), True), at
+    return entropy_gain(found, ZERO + 2, True), at
 
 
 @kernel

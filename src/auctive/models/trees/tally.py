@@ -1,12 +1,14 @@
 """The first step of every split search: a node's class weights for each value of one column."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from auctive.arrays import Floats, Ints
 from auctive.compiled import kernel
 
+ZERO = cast(int, np.int64(0))
+"""Numba takes a literal 0 for a type of its own, and compiles a callee once more for it."""
 FEW = 24
 """Up to this many ranks are sorted by insertion."""
 
@@ -36,7 +38,7 @@ class Ranked(NamedTuple):
                 levels.append(distinct[: _rank(column, column.argsort(), ranks[j], distinct)])
         starts = np.cumsum([0, *map(len, levels)])
         # Numba would compile everything afresh for a read-only array.
-        values = np.require(values, requirements="CW")
+        values = np.require(values, requirements=["C", "W"])
         return cls(values, arity, labels, ranks, np.concatenate([np.empty(0), *levels]), starts)
 
     def workspace(self, n_classes: int) -> "Tally":

@@ -45,7 +45,7 @@ class Tree(NamedTuple):
         The second result is the age at which each row's path would next change.
         """
         shares, changes = np.zeros((len(values), self.totals.shape[1])), np.empty(len(values))
-        _descend(self, np.require(values, requirements="CW"), lives, ages, shares, changes)
+        _descend(self, np.require(values, requirements=["C", "W"]), lives, ages, shares, changes)
         return shares, changes
 
 

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 import pytest
+from joblib import parallel_config
 from sklearn.linear_model import LogisticRegression
 
 from auctive import ActiveLearner, AuctiveError, make_model, make_strategy
@@ -27,6 +28,13 @@ N_LABELLED, N_DISTINCT = 12, 16
 
 every_model = pytest.mark.parametrize("model", [*MODELS, *OTHERS])
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """On so small a table, starting threads would take longer than the refits."""
+    with parallel_config(backend="sequential"):
+        yield
 
 
 @cache
@@ -93,6 +101,18 @@ def test_scores_are_probabilities_that_the_deployed_model_repeats(model):
     np.testing.assert_allclose(learner.scores(rows), scores, atol=1e-5)
     deployed = pickle.loads(pickle.dumps(learner.model_))
     np.testing.assert_allclose(deployed.predict_proba(rows)[:, 1], scores, atol=1e-5)
+
+
+@every_model
+def test_looking_ahead_gives_the_same_in_threads(model):
+    rows = np.arange(N_LABELLED, N_DISTINCT)
+    fit = started(model, "closest")._fitted()
+    alone = fit.look_ahead(rows, rows).what_if(np.arange(4))
+    with parallel_config(backend="threading"):
+        together = fit.look_ahead(rows, rows).what_if(np.arange(4))
+    assert alone.probabilities.shape == (4, 2, 1, 4)
+    np.testing.assert_allclose(alone.chances.sum(axis=1), 1, atol=1e-6)
+    np.testing.assert_allclose(together.probabilities, alone.probabilities, atol=1e-6)
 
 
 @every_strategy

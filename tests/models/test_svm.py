@@ -79,7 +79,7 @@ def test_the_sigmoid_has_the_highest_likelihood_of_platts_targets(gap):
     theirs = LogisticRegression(C=1e12, tol=1e-10).fit(
         np.tile(outputs, 2)[:, None], np.arange(60) < 30, np.r_[targets, 1 - targets]
     )
-    ours = fit_sigmoids(np.array([outputs**3, outputs]), np.array([2.0 * y - 1] * 2))[1]
+    ours = fit_sigmoids(np.array([outputs**3, outputs]), np.array([2.0 * y - 1] * 2), 0.0)[1]
     np.testing.assert_allclose(ours, [theirs.coef_[0, 0], theirs.intercept_[0]], rtol=1e-4)
 
 
@@ -141,7 +141,7 @@ def test_the_defaults_do_not_depend_on_units():
 def test_the_defaults_learn_from_text_and_sparse_rows(kind):
     rng = np.random.default_rng(0)
     words = rng.integers(60, size=(200, 12)) + 25 * Y[:, None]
-    texts = [" ".join(f"word{w}" for w in row) for row in words]
+    texts = [" ".join(f"wor{chr(97 + w // 26)}{chr(97 + w % 26)}" for w in row) for row in words]
     counts = sparse.csr_array([1000 * np.bincount(row, minlength=85) for row in words])
     learner = ActiveLearner(texts if kind == "text" else counts, "svm", "estauc-cs", random_state=0)
     learner.tell(range(20), Y[:20])

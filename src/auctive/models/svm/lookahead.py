@@ -11,7 +11,7 @@ from auctive.compiled import vector_kernel
 from auctive.models.fit import LookAhead, Outcomes
 from auctive.models.svm.machines import signs_of
 from auctive.models.svm.sigmoid import fit_sigmoids
-from auctive.models.svm.solver import solve
+from auctive.models.svm.solver import solve, tolerance
 
 if TYPE_CHECKING:
     from auctive.models.svm.trainer import SVMFit
@@ -87,7 +87,7 @@ def _refit_sigmoids(Q: Floats, y: Floats, extra: Floats, shares: Floats, biases:
     old, own = shares[:, :-1], shares[:, -1:]
     outputs = np.c_[old @ Q + own * extra, np.vecdot(old, extra)] + biases[:, None]
     signs = np.tile([np.append(y, -1), np.append(y, 1)], (len(shares) // 2, 1))
-    return fit_sigmoids(outputs, signs)
+    return fit_sigmoids(outputs, signs, tolerance(Q))
 
 
 @vector_kernel

@@ -7,15 +7,14 @@ import numpy as np
 from auctive.arrays import Floats
 from auctive.compiled import kernel
 
-NO_SPREAD = 1e-14
-
 
 @kernel
-def fit_sigmoids(outputs: Floats, signs: Floats) -> Floats:
+def fit_sigmoids(outputs: Floats, signs: Floats, tolerance: float) -> Floats:
     """The slope and intercept of the log-odds, for each row of outputs and of their labels, ±1.
 
     It maximises the likelihood of the targets (N₊ + 1) / (N₊ + 2) and 1 / (N₋ + 2), since the
     labels themselves have no best fit when they are separable. Each fit starts from the last.
+    Outputs that differ by little more than the solver's `tolerance` say nothing, and get no slope.
     """
     n = outputs.shape[1]
     fitted, x = np.empty((len(outputs), 2)), np.empty(n)
@@ -28,7 +27,7 @@ def fit_sigmoids(outputs: Floats, signs: Floats) -> Floats:
         mean += outputs[k, 0]
         for i in range(n):
             reach = max(reach, abs(outputs[k, i] - mean))
-        unit = 1 / reach if reach > NO_SPREAD else 0.0
+        unit = 1 / reach if reach > 10 * tolerance else 0.0
         for i in range(n):
             x[i] = (outputs[k, i] - mean) * unit
         high, low = (positives + 1) / (positives + 2), 1 / (n - positives + 2)

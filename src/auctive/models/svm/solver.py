@@ -36,12 +36,20 @@ def solve(Q: Floats, y: Floats, start: Floats, extra: Floats) -> tuple[Floats, F
     padded[:n, :n] = Q
     shares, biases = np.zeros((1 + 2 * len(extra), n + 1)), np.empty(1 + 2 * len(extra))
     shares[0, :n] = start
-    scale = max(-float(Q.mean()), 1e-30)
-    tolerance = TOLERANCE * min(1, scale) + 1e-13 * scale + 1e-14
-    _solve(padded, signs, np.ascontiguousarray(extra), scale, tolerance, shares, biases)
+    _solve(padded, signs, np.ascontiguousarray(extra), _scale(Q), tolerance(Q), shares, biases)
     if not np.isfinite(biases).all():
         raise AuctiveError("The SVM did not converge. Lower its C, or choose another model.")
     return shares, biases
+
+
+def tolerance(Q: Floats) -> float:
+    """How near to optimal the outputs are brought, allowing for what rounding permits."""
+    scale = _scale(Q)
+    return TOLERANCE * min(1, scale) + 1e-13 * scale + 1e-14
+
+
+def _scale(Q: Floats) -> float:
+    return max(-float(Q.sum()) / Q.size, 1e-30)
 
 
 @vector_kernel

@@ -15,7 +15,7 @@ from auctive.models.svm.lookahead import SVMLookAhead
 from auctive.models.svm.machines import Machines, signs_of
 from auctive.models.svm.scaling import MinMax
 from auctive.models.svm.sigmoid import fit_sigmoids
-from auctive.models.svm.solver import solve
+from auctive.models.svm.solver import TOLERANCE, solve, tolerance
 from auctive.models.svm.space import PoolKernel, Space, Standard, natural_gamma
 
 MOST_SOLVED = 2000
@@ -103,14 +103,15 @@ class SVMFit(Fit):
             solved = [solve(Q, y, s, Q[:0]) for y, s in zip(signs, start, strict=True)]
             self.shares = np.array([shares[0, :-1] for shares, _ in solved])
             biases = np.array([biases[0] for _, biases in solved])
-            outputs = self.shares @ Q
+            outputs, noise = self.shares @ Q, tolerance(Q)
         else:
             self.shares, biases = _by_libsvm(kernel.features[rows], signs, bound, space.gamma)
             used = self.shares.any(axis=0)
             outputs = kernel.weighted(bound * self.shares[:, used], rows[used], rows)
+            noise = TOLERANCE
         used = self.shares.any(axis=0)
         self.kernel, self._support = kernel, rows[used]
-        sigmoids = fit_sigmoids(outputs + biases[:, None], signs)
+        sigmoids = fit_sigmoids(outputs + biases[:, None], signs, noise)
         weights = bound * self.shares[:, used]
         machines = Machines(space, kernel.features[self._support], weights, biases, sigmoids)
         super().__init__(trainer, labelled, machines)

@@ -103,6 +103,7 @@ def compare(
     if comparison.datasets:
         grid = overview(comparison)
         table = Table(*grid.header, box=None)
+        table.columns[0].no_wrap = True
         for row in grid.rows:
             table.add_row(*row)
         console().print(table)

@@ -1,6 +1,7 @@
 """Labelled data for simulations."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import joblib
 import numpy as np
+import polars as pl
 
 from auctive.arrays import Ints
 from auctive.data.copies import fingerprints
@@ -33,18 +35,19 @@ class Dataset:
     label_column: str | None = None
 
     @classmethod
-    def of(cls, name: str, X: Any, y: Any, positive: Any = None) -> "Dataset":
+    def of(
+        cls, name: str, X: Any, y: Any, positive: Any = None, column: str | None = None
+    ) -> "Dataset":
         """Rows without a label are dropped. `positive` sets one class against all the others."""
         table, y = as_table(X), list(y)
+        if not table.shape[1]:
+            raise AuctiveError(f"{name} has no columns to learn from.")
         if len(y) != len(table):
             raise AuctiveError(f"{name} has {len(table)} rows but {len(y)} labels. Give one each.")
-        if not table.shape[1]:
-            raise AuctiveError(f"{name} has no columns but its labels, so nothing to learn from.")
-        classes, codes = _coded(name, y, positive)
+        classes, codes = _coded(f"column {column!r} of {name}" if column else name, y, positive)
         known = np.flatnonzero(codes != BLANK)
-        return cls(
-            name, table if len(known) == len(y) else table.take(known), codes[known], classes
-        )
+        table = table if len(known) == len(y) else table.take(known)
+        return cls(name, table, codes[known], classes, column)
 
     @classmethod
     def read(
@@ -61,8 +64,8 @@ class Dataset:
             label = called[0] if called else frame.columns[-1]
         label, *ignored = (find_column(frame, name) for name in (label, *ignore))
         name = Path(Path(path).name.removesuffix(".gz")).stem
-        dataset = cls.of(name, frame.drop({label, *ignored}), frame[label], positive)
-        return replace(dataset, label_column=label)
+        features = frame[[column for column in frame.columns if column not in (label, *ignored)]]
+        return cls.of(name, _with_numbers(as_table(features)), frame[label], positive, label)
 
     def take(self, rows: Ints) -> "Dataset":
         """These rows, with no tie to the others."""
@@ -105,12 +108,26 @@ class Dataset:
         return joblib.hash(repr((self.table.schema, cells)))
 
 
+def _with_numbers(table: Table) -> Table:
+    """A file's cells come as text, but a pipeline, which gets the source, expects numbers."""
+    frame = table.source
+    numbers = [
+        pl.Series(column.name, table.values[:, j], nan_to_null=True)
+        for j, column in enumerate(table.schema.attributes)
+        if column.kind == "number" and frame.schema[column.name] == pl.String
+    ]
+    for name in table.schema.left_out:
+        with suppress(pl.exceptions.PolarsError):  # It does not hold numbers.
+            numbers.append(frame[name].cast(pl.Float64))
+    return replace(table, source=frame.with_columns(numbers))
+
+
 def _coded(name: str, y: list[Any], positive: Any) -> tuple[tuple[Any, ...], Ints]:
     spelt = {label_key(label): label for label in dict.fromkeys(y)}
     spelt.pop(None, None)
     if not 2 <= len(spelt) <= MOST_CLASSES:
         raise AuctiveError(
-            f"The labels of {name} have {len(spelt)} different values, and a simulation needs from "
+            f"The labels in {name} have {len(spelt)} different values, and a simulation needs from "
             f"2 to {MOST_CLASSES}. Check that the right column is named as the label."
         )
     if positive is not None and label_key(positive) not in spelt:
@@ -120,7 +137,9 @@ def _coded(name: str, y: list[Any], positive: Any) -> tuple[tuple[Any, ...], Int
             classes, codes = Classes.of(positive).encode(y)
         except AuctiveError as error:
             first, second = spelt.values()
-            raise AuctiveError(f"{name} has classes {first!r} and {second!r}. {error}") from None
+            raise AuctiveError(
+                f"The classes in {name} are {first!r} and {second!r}. {error}"
+            ) from None
         return classes.names, codes
     classes, codes = Classes.of(classes=sorted(spelt.values(), key=str)).encode(y)
     if positive is None:

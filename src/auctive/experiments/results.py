@@ -83,7 +83,8 @@ class Results:
         A method that never finished is left out. So is a trial that any other method did not
         finish, for all of them, since an easy trial would otherwise flatter those that did.
         """
-        methods = tuple(dict.fromkeys(run.method.name for run in self.finished))
+        ran = {run.method.name for run in self.finished}
+        methods = tuple(dict.fromkeys(r.method.name for r in self.outcomes if r.method.name in ran))
         by_trial: dict[Trial, dict[str, Floats]] = defaultdict(dict)
         for run, curve in self.finished.items():
             by_trial[run.trial][run.method.name] = curve

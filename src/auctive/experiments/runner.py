@@ -22,8 +22,6 @@ from auctive.experiments.store import Store, run_key
 Progress = Callable[[int, int], None]
 """Called with the runs done and the runs to do. Those found in the store are in neither."""
 
-SECONDS_TO_CONNECT = 10
-
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -113,7 +111,7 @@ class Runner:
         except ImportError:
             raise AuctiveError("A scheduler needs Dask: pip install 'auctive[dask]'.") from None
         try:
-            client = Client(self.scheduler, timeout=SECONDS_TO_CONNECT)
+            client = Client(self.scheduler)
         except (OSError, ValueError) as error:
             raise AuctiveError(
                 f"No Dask scheduler answers at {self.scheduler}: {error}. Check the address."

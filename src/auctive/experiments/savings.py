@@ -82,7 +82,7 @@ class Standings:
             level,
             labels,
             times(self.saving(method)),
-            " to ".join(map(times, self.interval(method))) if len(gains) > 1 else "",
+            " to ".join(dict.fromkeys(map(times, self.interval(method)))) if len(gains) > 1 else "",
             times(np.median(self.savings(method))),
             f"{(gains > 0).sum()} of {len(gains)}",
             f"{number(-gains[worst], 4)} ({self.datasets[worst]})" if gains[worst] < 0 else "none",

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from auctive import __version__
 from auctive.data.files import write_table
 from auctive.experiments.comparison import Comparison
+from auctive.experiments.loop import Method
 from auctive.experiments.methods import LIBRARIES, Active
 from auctive.experiments.protocols import Doubling
 from auctive.experiments.report import figures
@@ -61,12 +62,16 @@ def _settings(comparison: Comparison) -> dict[str, Any]:
         "description": str(protocol),
         "protocol": {"name": protocol.name, **asdict(protocol)},
         "datasets": {n: {"description": str(d), "digest": d.digest} for n, d in datasets.items()},
-        "methods": {
-            name: f"{m.model!r} with {m.strategy!r}" if isinstance(m, Active) else repr(m)
-            for name, m in methods.items()
-        },
+        "methods": {name: _described(method) for name, method in methods.items()},
         "versions": VERSIONS,
     }
+
+
+def _described(method: Method) -> str:
+    text = (
+        f"{method.model!r} with {method.strategy!r}" if isinstance(method, Active) else repr(method)
+    )
+    return re.sub(r" at 0x\w+", "", text)
 
 
 def _write_results(comparison: Comparison, settings: dict[str, Any], folder: Path) -> None:

@@ -8,6 +8,7 @@ LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": "$<$", ">": "$>$", "|": r"\textbar{}", "−": "$-$", "±": r"$\pm$", "–": "--"}
     | {"[": "{[}", "]": "{]}", "*": "{*}", "χ": r"$\chi$", "²": "$^2$", "\n": " "}
+    | {"“": "``", "”": "''"}
 )
 MARKDOWN = str.maketrans({character: f"\\{character}" for character in "\\|*<`["} | {"\n": " "})
 

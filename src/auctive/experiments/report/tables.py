@@ -63,7 +63,10 @@ def scores(comparison: Comparison) -> Grid:
         "Mean": _numbers(comparison.scores.mean(axis=0), 3),
         "Wins": _wins(comparison.scores),
     }
-    title, note = f"{score_name(comparison.protocol)} by data set", "With 95% intervals over folds."
+    title, note = (
+        f"{score_name(comparison.protocol)} by data set",
+        "With 95% intervals over the test sets.",
+    )
     return _by_dataset(title, note, comparison, comparison.methods, cells, summary)
 
 
@@ -118,7 +121,7 @@ def area_above_random(comparison: Comparison) -> Grid:
     summary = {"Mean": _numbers(areas.mean(axis=0), 2), "Wins": _wins(areas)}
     note = (
         "The sum, over every label asked for, of AUC less that of the same model's random "
-        "labelling, with 95% intervals paired by fold."
+        "labelling, with 95% intervals paired by test set."
     )
     return _by_dataset("Area above Random", note, comparison, methods, cells, summary)
 
@@ -140,8 +143,8 @@ def wilcoxon(comparison: Comparison) -> Grid:
 def significance(comparison: Comparison, at: int) -> Grid:
     cells = [[number(v) if v else "0" for v in row] for row in comparison.verdicts[at]]
     note = (
-        "The median, over queries, of the level reached by a one-sided t-test paired by fold. It "
-        "is positive where the row's method is the better."
+        "The median, over queries, of the level reached by a one-sided t-test paired by test set. "
+        "It is positive where the row's method is the better."
     )
     return _by_pair(f"Significance on {comparison.datasets[at]}", note, comparison.methods, cells)
 

@@ -64,7 +64,7 @@ def _findings(part: Comparison) -> Iterator[Finding]:
     places = {name: place for place, name in enumerate(alcs, start=1)}
 
     def placed(claim: str, published: str, wanted: range, *names: str) -> Finding:
-        ours = "; ".join(f"{name} is {places[name]} ({number(alcs[name])})" for name in names)
+        ours = "; ".join(f"{name}: place {places[name]} ({number(alcs[name])})" for name in names)
         return Finding(claim, published, ours, all(places[name] in wanted for name in names))
 
     yield placed("The 40-tree forest is best", "first", range(1, 2), "forest-40")

@@ -15,6 +15,7 @@ from auctive.strategies.oracle import Oracle, TrueLookAhead, truth
 from auctive.strategies.pairs import kept_pairs, ordered_pairs
 from auctive.strategies.query import Query
 from auctive.strategies.simple import closest
+from auctive.threads import single_blas
 
 Sides = list[tuple[Bools, Bools]]
 
@@ -53,6 +54,7 @@ class LookingAhead(ABC):
     def utilities(self, ahead: LookAhead, which: Ints) -> Floats:
         """The expected utility of each of `ahead.candidates[which]`. Higher is better."""
 
+    @single_blas()
     def pick(self, query: Query, n: int) -> Ints:
         if self.oracle is not None:
             check_two_classes("A strategy with an oracle", query)

@@ -10,6 +10,7 @@ precision however small γ is, and is factorised as UᵀU after centring on the 
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def _solve(
     # The gradient; U⁻ᵀ1; U⁻ᵀ of what the free rows' gradients lack; and two rows of scratch.
     work, work0 = np.zeros((5, size)), np.zeros((5, size))
     free, free0 = np.zeros(size, np.int64), np.zeros(size, np.int64)
-    count = np.int64(0)
+    count: Any = np.int64(0)  # A plain 0 would have each callee compiled twice.
     for i in range(n):
         work0[0, i] -= y[i]
         _add(work0[0], shares[0, i], Q[i])

@@ -56,7 +56,7 @@ class SVMTrainer(TableTrainer):
 
     @cached_property
     def _gappy(self) -> Bools:
-        return np.isnan(self.pool.values).any(axis=0)
+        return np.asarray(np.isnan(self.pool.values).any(axis=0))
 
     def _minmax(self, labelled: Labelled) -> tuple[Space, PoolKernel]:
         """Most new labels leave the pool's features as they were, and so its kernel too."""

@@ -1,5 +1,6 @@
 """Joins the audit to a model: draws audit rows, and scores each without its own label."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral, Real
@@ -15,7 +16,7 @@ from auctive.evaluation.estimate import Estimate
 from auctive.evaluation.gain import expected_gain
 from auctive.evaluation.measure import Audit, measure, simulations, weights
 from auctive.evaluation.record import Evidence, Record
-from auctive.models.fit import Fit, Labelled
+from auctive.models.fit import Fit, Labelled, Trainer
 from auctive.strategies.query import Query
 
 CANDIDATES = 500
@@ -164,10 +165,17 @@ class Auditor:
         labelled = self.query.labelled
         kept = ~np.isin(labelled.rows, rows)
         fewer = Labelled(labelled.rows[kept], labelled.labels[kept], labelled.names)
-        return self.query.fit.trainer.fit(fewer)
+        return _spare(self.query.fit.trainer).fit(fewer)
 
     def _scores(self, fit: Fit, rows: Ints) -> Floats:
         return fit.predict(rows).chances.T[self._classes].astype(np.float64)
+
+
+def _spare(trainer: Trainer) -> Trainer:
+    """A copy with the same pool but its own warm starts, so that an estimate alters no pick."""
+    spare = copy(trainer)
+    vars(spare).update({k: copy(v) for k, v in vars(trainer).items() if isinstance(v, dict)})
+    return spare
 
 
 def check_share(name: str, value: object) -> None:

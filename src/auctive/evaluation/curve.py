@@ -2,7 +2,7 @@
 
 A curve's log-odds are a line in the model's own log-odds or, where those prove useless, in the
 normal quantile of the row's rank. Waves bend the line, and a small share of rows ignores the score
-altogether. The prior's constants were chosen on the tuning half of the benchmark's tables.
+altogether. docs/estimate.md says how the prior's constants were chosen.
 """
 
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ def _chances(theta: Floats, terms: Floats, base: float) -> Floats:
     family, steepness, height, noise = theta.T[:4]
     trusted = family < ndtri(TRUST)
     # The slope on rank can be negative, since a ranking can be worse than a guess.
-    on_odds, on_rank = np.exp(0.4 + 0.5 * steepness), np.sinh(1.2 + steepness)
+    on_odds, on_rank = np.exp(0.35 + 0.65 * steepness), np.sinh(1.2 + steepness)
     # A steeper curve needs a larger intercept to keep the same share of positives.
     by_share = (logit(base) + height) * np.sqrt(1 + 0.35 * on_rank**2)
     line = [np.where(trusted, 0.6 * height, by_share), on_odds * trusted, on_rank * ~trusted]

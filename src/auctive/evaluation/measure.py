@@ -10,18 +10,20 @@ from auctive.evaluation.curve import HeldOut
 from auctive.evaluation.estimate import Estimate, Interval
 from auctive.evaluation.simulation import Simulation, simulate
 
-WEIGHT = 0.5
-"""An audit label's weight. Cross-fitted scores share their training labels, so they err together,
-and at full weight the intervals are too narrow."""
 MOST_CHOSEN = 60
 """The strategy's picks together count for this many audit labels at most, and never for more than
 the audit does. They are not a random sample, so a growing audit must be able to overrule them."""
 
 
 def weights(audited: int, chosen: int) -> Floats:
-    """For the audit labels, and then for the labels that the strategy chose."""
+    """For the audit labels, and then for the labels that the strategy chose.
+
+    Cross-fitted scores share their training labels, so they err together, and the fewer the labels
+    the more so. At full weight the intervals would be too narrow.
+    """
+    weight = np.clip(0.05 * audited**0.5, 0.38, 0.7)
     each = min(1, min(audited, MOST_CHOSEN) / max(chosen, 1))
-    return WEIGHT * np.repeat([1.0, each], [audited, chosen])
+    return weight * np.repeat([1.0, each], [audited, chosen])
 
 
 @dataclass(frozen=True, eq=False)

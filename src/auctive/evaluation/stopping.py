@@ -21,7 +21,7 @@ from auctive.evaluation.design import UNIFORM
 from auctive.evaluation.record import Draw
 
 EDGE_KEPT = 0.25
-MOST_EDGE = 2.0
+MOST_EDGE = 1.5
 
 
 @dataclass(frozen=True, eq=False)

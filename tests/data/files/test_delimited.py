@@ -100,6 +100,8 @@ def test_a_single_column_is_not_split(read, cells):
         ('a\tb\n"Hi" she said\t5" nail\n', ["a", "b"], ('"Hi" she said', '5" nail')),
         ("id,tags\n1,a;b;c;d\n2,a;b;c;e\n", ["id", "tags"], ("1", "a;b;c;d")),
         ("a\tb\np;q;r\tw|x|y|z\n", ["a", "b"], ("p;q;r", "w|x|y|z")),
+        ("land,1990,2000,2020\nx,3,4,5\n", ["land", "1990", "2000", "2020"], ("x", "3", "4", "5")),
+        ("who,a,b\nAnn,tbc,tbc\n" + "Bob,1,2\n" * 4, ["who", "a", "b"], ("Ann", "tbc", "tbc")),
         ("a,*\n1,2\n", ["a", "*"], ("1", "2")),
     ],
 )

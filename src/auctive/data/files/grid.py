@@ -17,6 +17,7 @@ HEAD = 60
 Row = Sequence[str | None]
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_UNIT = re.compile(r"-|units?:?|\(.*\)|\[.*\]", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totaal|totale) ?:?", re.IGNORECASE)
 
 
@@ -43,6 +44,8 @@ def remark_on_title(above: Sequence[Row]) -> None:
 
 def table_from(header: Row | None, body: pl.DataFrame) -> pl.DataFrame:
     """Named columns of text, without empty rows, unnamed empty columns, units or totals."""
+    if header is None:
+        remark("The first row holds values, not names, so the columns are named by their place.")
     given = [(name or "").strip() for name in header or ()]
     given += [""] * (body.width - len(given))
     check_names(given)
@@ -104,22 +107,24 @@ def _is_values(row: Row, below: Sequence[Row]) -> bool:
 def _is_series(numbers: list[float], alone: bool) -> bool:
     """Whether numbers could name columns, as years, positions and wavelengths do."""
     steps = np.diff(numbers)
-    if len(numbers) >= 6:
-        return bool((steps > 0).all() or (steps < 0).all())
-    if 1900 <= numbers[0] <= 2100:
-        return bool((np.abs(steps) == 1).all())
-    from_zero = numbers[0] == 0 and (alone or len(numbers) > 1)
-    return bool((steps == 1).all() and (from_zero or (numbers[0] == 1 and len(numbers) > 2)))
+    ordered = bool((steps > 0).all() or (steps < 0).all())
+    if len(numbers) >= 6 or all(number in range(1900, 2101) for number in numbers):
+        return ordered
+    if len(numbers) > 2:
+        return ordered and len(set(steps)) == 1
+    return numbers == [0, 1] or (alone and numbers == [0])
 
 
 def _is_units(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row has words above columns of numbers: two or more, or else nothing besides."""
-    if any(re.search(r"^\d|\d\d", cell) for cell in _filled(row)):
+    """Whether a row has words above columns of numbers, and nothing that an item would have."""
+    numeric = _numeric_columns(below, len(row))
+    above = [cell.lower() for cell in _filled([row[j] for j in numeric])]
+    others = _filled([cell for j, cell in enumerate(row) if j not in numeric])
+    if any(re.search(r"^\d|\d\d", cell) for cell in above) or not all(map(_UNIT.fullmatch, others)):
         return False
-    above = _filled([row[j] for j in _numeric_columns(below, len(row))])
-    units = [cell.lower() for cell in above if cell.lower() not in cells.BLANKS]
-    if len(units) == len(_filled(row)) < len(row):
-        return True
+    units = [cell for cell in above if cell not in cells.BLANKS]
+    if len(numeric) < len(row):
+        return bool(units)
     return sum(unit not in cells.NO_VALUE for unit in units) >= 2
 
 

@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from rich.columns import Columns
 from rich.text import Text
@@ -13,11 +13,12 @@ from auctive.cli.terminal import console
 from auctive.errors import AuctiveError
 from auctive.project import cards, opening
 from auctive.project.desk import Desk
+from auctive.project.settings import Goal
 from auctive.project.words import listed
 
 COMMANDS = {"s": "skip", "u": "undo", "m": "note", "/": "search", "h": "history"}
 COMMANDS |= {"p": "progress", "q": "quit"}
-LISTED, WIDEST, SHORT = 15, 110, 40
+LISTED, WIDEST, SHORT = 15, 110, 60
 
 
 def run(desk: Desk, who: str) -> None:
@@ -60,7 +61,7 @@ class Loop:
             goal = self._names("Goal: rank or find-all", [asked["goal"]])[0]
         try:
             ignore = [name for name in ignore if name != "-"]
-            opening.set_up(self.project, classes, ignore, goal, asked["label"])  # type: ignore[arg-type]
+            opening.set_up(self.project, classes, ignore, cast(Goal, goal), asked["label"])
         except AuctiveError as error:
             self._say(str(error), "red")
 
@@ -172,9 +173,9 @@ class Loop:
         for part, style in (("title", "bold"), ("prose", "")):
             for name in (name for name, role in roles.items() if role == part):
                 self._say(f"{cells[name] or f'({name} is blank)'}\n", style)
-        for field in (field for field in fields if len(field) > SHORT + 20):
+        for field in (field for field in fields if len(field) > SHORT):
             self.screen.print(field)
-        if short := [field for field in fields if len(field) <= SHORT + 20]:
+        if short := [field for field in fields if len(field) <= SHORT]:
             self.screen.print(Columns(short, padding=(0, 3), column_first=True, equal=True))
 
     def _line(self, start: str, card: dict[str, Any]) -> None:
@@ -187,7 +188,7 @@ class Loop:
         self.screen.print(harmless(text), style=style, width=min(WIDEST, self.screen.width))
 
 
-def harmless(text: Sequence[str]) -> str:
+def harmless(text: str) -> str:
     """Without the control codes by which a cell could command the terminal."""
     return "".join(" " if c != "\n" and (c < " " or "\x7f" <= c <= "\x9f") else c for c in text)
 

@@ -1,5 +1,6 @@
 """Progress and results for people who are labelling, worked out without holding up their rows."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Lock, Thread
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 import polars as pl
 
 from auctive.errors import AuctiveError, unknown
+from auctive.evaluation.estimate import Estimate
+from auctive.learner import ActiveLearner
 from auctive.project import reservations
 from auctive.project.cards import cards
 from auctive.project.project import Project
@@ -27,7 +30,7 @@ class Reports:
         self._lock, self._starting = Lock(), Lock()
         self._kept: tuple[Any, dict[str, Any]] | None = None
         self._estimated = len(project.labels)
-        self._thread = Thread(target=self._rehearse, name="reports", daemon=True)
+        self._thread = Thread(target=_rehearsal(project), name="reports", daemon=True)
         self._thread.start()
 
     @property
@@ -90,21 +93,18 @@ class Reports:
         with suppress(AuctiveError):
             self._status()
 
-    def _rehearse(self) -> None:
-        """Fit invented rows, so that the model's code is loaded while the first rows are read."""
-        from auctive.learner import ActiveLearner
 
-        settings = self._shared.settings
-        if settings.model == "auto" and len(set(self._shared.labels.values())) < 2:
-            learner = ActiveLearner(np.random.default_rng(0).normal(size=(40, 3)), random_state=0)
-            learner.tell(range(12), [0, 1] * 6)
-            learner.ask(2)
+def _rehearsal(project: Project) -> Callable[[], object] | None:
+    """A fit to invented rows, so that the model's code is loaded while the first rows are read."""
+    if project.settings.model != "auto" or len(set(project.labels.values())) > 1:
+        return None
+    learner = ActiveLearner(np.random.default_rng(0).normal(size=(40, 3)), random_state=0)
+    learner.tell(range(12), [0, 1] * 6)
+    return lambda: learner.ask(2)
 
 
 def _blinded(status: dict[str, Any]) -> dict[str, Any]:
     """Without the count of audit rows that await a label, which would point to those queued."""
-    from auctive.evaluation.estimate import Estimate
-
     telling = set(Estimate(waiting=status["estimate"].pop("waiting")).sentences())
     telling -= set(Estimate().sentences())
     said = status["sentences"]

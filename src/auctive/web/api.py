@@ -1,7 +1,7 @@
 """The routes. Each passes a request to the project and gives back what it says."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from mimetypes import add_type
 from pathlib import Path
 from typing import Any, cast
@@ -73,7 +73,8 @@ class Api:
     def undo(self, given: Given) -> dict[str, Any]:
         seat, row = self._seat(given), given.number("row")
         undone = self.desk.undo(seat, row, who=self._who(given), key=given.text("key"))
-        return {"undone": [{"row": entry.row, "label": entry.label} for entry in undone]}
+        taken = [{"row": entry.row, "label": entry.label} for entry in undone]
+        return {"undone": taken, "counts": self.desk.project.progress()}
 
     def search(self, given: Given) -> dict[str, Any]:
         limit = given.number("limit", MOST_ROWS) or 50
@@ -100,7 +101,8 @@ class Api:
         given.need("row")
         seat, row = self._seat(given), cast(int, given.number("row"))
         note, key = given.text("note"), given.text("key")
-        return asdict(self.desk.answer(seat, row, label, who=self._who(given), note=note, key=key))
+        told = self.desk.answer(seat, row, label, who=self._who(given), note=note, key=key)
+        return {"repeated": bool(told.repeated), "counts": self.desk.project.progress()}
 
     def _who(self, given: Given) -> str:
         return person(given.text("who") or self.name)

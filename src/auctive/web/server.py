@@ -50,9 +50,11 @@ def serve(
         ws="none",
         proxy_headers=False,
         server_header=False,
-        timeout_graceful_shutdown=3,
     )
-    with listen(access.host, port, desk.project.settings.identity) as listener:
+    # Uvicorn raises a signal again once it has stopped, when the desk has yet to be tidied.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    listener = listen(access.host, port, desk.project.settings.identity)
+    with listener, suppress(KeyboardInterrupt):
         # Or else each small answer waits for the browser to acknowledge its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         everywhere, port = access.host in EVERY_ADDRESS, listener.getsockname()[1]
@@ -61,10 +63,7 @@ def serve(
             here = "localhost" if everywhere else access.host
             address = _address(here, port, access.ticket, "ticket")
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        # Uvicorn raises a signal again once it has stopped, and the desk has yet to be tidied.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        uvicorn.Server(config).run([listener])
 
 
 def _address(host: str, port: int, secret: str | None, called: str = "token") -> str:

@@ -4,6 +4,8 @@ import { count, el } from "./dom.js";
 import { session } from "./session.js";
 
 const LONG = 48;
+const MANY = 16;
+const BRIEF = 5;
 const SUMMARY = 260;
 const SUMMARY_FIELDS = 8;
 
@@ -17,8 +19,11 @@ export function body({ cells }, { words = [], only = "" } = {}) {
   const wanted = (name) => name.toLowerCase().includes(only) && (cells[name] || !reading);
   const [fields, aside] = [named("field").filter(wanted), named("aside").filter(wanted)];
   const text = (name) => (cells[name] ? marked(cells[name], words) : blank(`No ${name}`));
+  // Decided by the names alone, so that a column is in the same place in every row.
+  const all = named("field");
+  const density = all.length <= MANY ? "" : all.every((name) => name.length <= BRIEF) ? " dense brief" : " dense";
   const list = (names) =>
-    el("dl", { className: `fields${named("field").length > 16 ? " dense" : ""}` },
+    el("dl", { className: `fields${density}` },
       names.map((name) =>
         el("div", { className: cells[name]?.length > LONG ? "long" : "" },
           el("dt", {}, name),

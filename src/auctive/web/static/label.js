@@ -134,5 +134,5 @@ on("saved", ({ item }) => {
 $("undo").onclick = takeBack;
 $("find-column").oninput = () => queue.cards.length && drawCard(queue.cards[0]);
 for (const id of ["note", "find-column"]) {
-  $(id).onkeydown = (event) => event.key === "Enter" && !event.isComposing && $(id).blur();
+  $(id).addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && $(id).blur());
 }

@@ -38,7 +38,7 @@ async function flush() {
   sending = true;
   while (outbox.length) {
     const item = outbox[0];
-    const error = await call(item.action, { ...item, seat: session.seat }).then(() => null, (e) => e);
+    const { error, counts } = await call(item.action, { ...item, seat: session.seat }).catch((error) => ({ error }));
     // Only a refusal is final. A connection that breaks in mid-answer leaves `passing` unset.
     if (error && error.passing !== false) {
       await pause(RETRY_MS);
@@ -46,7 +46,7 @@ async function flush() {
     }
     outbox.shift();
     stored.remove(prefix() + item.key);
-    emit(error ? "refused" : "saved", { item, error });
+    emit(error ? "refused" : "saved", { item, error, counts });
     emit("change");
   }
   sending = false;

@@ -88,5 +88,9 @@ async function fetchRows() {
   }
 }
 
-on("saved", () => refill());
+on("saved", ({ counts }) => {
+  queue.counts = counts;
+  emit("queue");
+  refill();
+});
 on("refused", () => recall().then(() => refill()));

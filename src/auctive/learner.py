@@ -10,22 +10,24 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from auctive.arrays import Floats, Ints
+from auctive.data.embeddings import Choice
 from auctive.data.frames import append_rows, as_rows
 from auctive.data.labels import BLANK, Classes
 from auctive.data.reading import as_table, read_as
 from auctive.data.table import Kind
 from auctive.errors import AuctiveError, NotEnoughLabelsError
 from auctive.evaluation.advice import Advice
-from auctive.evaluation.auditor import Auditor, draw_audit
+from auctive.evaluation.auditor import Auditor
 from auctive.evaluation.estimate import Estimate
+from auctive.evaluation.handout import hand_out, reads_from_top
 from auctive.evaluation.record import Draw, Record
 from auctive.models.fit import Fit, Labelled
 from auctive.models.foreign import trainer_for
+from auctive.models.gp import AutoClassifier
 from auctive.models.names import make_model
 from auctive.strategies.choose import choose
 from auctive.strategies.names import make_strategy
 from auctive.strategies.query import Query, Strategy
-from auctive.strategies.simple import Random, Relevance
 from auctive.strategies.stream import Stream
 
 
@@ -48,6 +50,8 @@ class ActiveLearner:
         Every class, for a task with more than two. `scores` has a column for each, in this order.
     columns
         The kind of any column that would be read wrongly, such as `{"zip": "category"}`.
+    embeddings
+        Whether the default model also reads text with a sentence model: True, or its name or folder.
     audit_share
         The share of the rows from `ask` that are drawn at random, so that `estimate` can answer.
     random_state
@@ -63,6 +67,7 @@ class ActiveLearner:
         positive: Any = None,
         classes: Sequence[Any] | None = None,
         columns: Mapping[str, Kind] | None = None,
+        embeddings: Choice = False,
         audit_share: float = 0.0,
         random_state: int | np.random.Generator | None = None,
     ) -> None:
@@ -74,6 +79,10 @@ class ActiveLearner:
         self._classes = Classes.of(positive, classes)
         self._rng = np.random.default_rng(random_state)
         self._model = _seeded(make_model(model) if isinstance(model, str) else model, self._rng)
+        if embeddings is not None and embeddings is not False:
+            if not isinstance(self._model, AutoClassifier):
+                raise AuctiveError("Only the default model uses embeddings. Leave out the model.")
+            self._model.set_params(embeddings=embeddings)
         self._strategy = (
             make_strategy(strategy) if isinstance(strategy, str) else deepcopy(strategy)
         )
@@ -100,7 +109,7 @@ class ActiveLearner:
         _check_size(n)
         query = self._query()
         if len(query.available):
-            return self._hand_out("ask", query, n, self.audit_share)
+            return self._hand_out(query, n, self.audit_share)
         again = np.setdiff1d(query.pending, list(self._record.skipped)).astype(np.int64)
         query = replace(query, available=again, pending=again[:0])
         return choose(self._strategy, query, min(n, len(again)))
@@ -108,7 +117,7 @@ class ActiveLearner:
     def audit(self, n: int = 20) -> Ints:
         """`n` unlabelled rows drawn at random with known chances. Label them all, with `tell`."""
         _check_size(n)
-        return self._hand_out("audit", self._query(), n, share=1.0)
+        return self._hand_out(self._query(), n, share=None)
 
     def tell(self, rows: Any, labels: Any) -> None:
         """Record labels for any rows, asked for or not. If one is refused, none is recorded.
@@ -186,7 +195,7 @@ class ActiveLearner:
         return np.array(by_class if self._classes.listed else by_class[:, 1], dtype=np.float64)
 
     def estimate(self, level: float = 0.9, depth: int | None = None) -> Estimate:
-        """The AUC of `scores` over the unlabelled rows, judged by the audit labels alone.
+        """The AUC of `scores` over the unlabelled rows, once there are enough audit labels.
 
         It comes with the positives left, and precision and recall in the top `depth` unlabelled
         rows (100 unless given), each within an interval at this `level`.
@@ -200,7 +209,7 @@ class ActiveLearner:
 
         The claim on recall holds at this `confidence` however often it is asked for.
         """
-        share = self.audit_share if self._reads_from_top else None
+        share = self.audit_share if reads_from_top(self._strategy) else None
         return self._auditor().advice(labels, recall, confidence, share)
 
     @property
@@ -231,7 +240,7 @@ class ActiveLearner:
 
     @property
     def left_out(self) -> dict[str, str]:
-        """The columns that the model does not see, each with the reason: id, constant or ignored."""
+        """The columns that the model does not see, with the reason: id, constant or ignored."""
         return dict(self._pool.schema.left_out)
 
     def __repr__(self) -> str:
@@ -250,28 +259,10 @@ class ActiveLearner:
             parts.append(f"{len(self.left_out)} left out ({', '.join(list(self.left_out)[:5])})")
         return f"ActiveLearner({', '.join(parts)})"
 
-    def _hand_out(self, kind: str, query: Query, n: int, share: float) -> Ints:
-        # Seeded by the count of draws, so that a restored learner does not repeat its luck.
-        rng = np.random.default_rng([self._audit_seed, len(self._record.draws)])
-        rows = np.empty(min(n, len(query.available)), dtype=np.int64)
-        places = np.ones(len(rows), dtype=np.bool_)
-        if share < 1:
-            places = self._record.audit_places(len(rows), share, rng)
-        audit, chances = draw_audit(replace(query, rng=rng), self._record, int(places.sum()))
-        rows[places] = audit
-        rows[~places] = choose(self._strategy, _holding(query, rows[places]), int((~places).sum()))
-        if len(rows):
-            self._record.append(
-                {"kind": kind, "rows": rows.tolist(), "audit": audit, "chances": chances}
-                | {"share": share, "pool": len(self._pool), "left": len(query.unlabelled)}
-                | {"top": self._reads_from_top and self.ready}
-            )
+    def _hand_out(self, query: Query, n: int, share: float | None) -> Ints:
+        rows = hand_out(self._strategy, query, self._record, int(n), share, self._audit_seed)
         self.hold(rows)
         return rows
-
-    @property
-    def _reads_from_top(self) -> bool:
-        return isinstance(self._strategy, Relevance | Random)
 
     def _auditor(self) -> Auditor:
         return Auditor(self._query(), self._record, self._labels, self._classes.listed)
@@ -324,14 +315,6 @@ class ActiveLearner:
 def _check_size(n: object) -> None:
     if not isinstance(n, Integral) or int(n) < 0:
         raise AuctiveError(f"Ask for a whole number of rows, 0 or more, not {n!r}.")
-
-
-def _holding(query: Query, rows: Ints) -> Query:
-    """The query once these available rows are handed out."""
-    if not len(rows):
-        return query
-    available = np.delete(query.available, query.available.searchsorted(rows))
-    return replace(query, available=available, pending=np.append(query.pending, rows))
 
 
 def _seeded(model: Any, rng: np.random.Generator) -> Any:

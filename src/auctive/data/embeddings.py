@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from auctive.arrays import Floats
+from auctive.data.table import Table
 from auctive.errors import AuctiveError
 from auctive.threads import in_parallel
 
@@ -40,13 +41,6 @@ class Embedder:
             )
         self.model = os.fspath(model)
         self._known: dict[bytes, bytes] = {}
-
-    @classmethod
-    def of(cls, choice: Any) -> "Embedder | None":
-        """What the option `embeddings=` stands for."""
-        if choice is None or choice is False:
-            return None
-        return choice if isinstance(choice, Embedder) else cls(choice)
 
     def __call__(self, texts: pl.DataFrame) -> Floats:
         vectors = self._records(texts, keyed=False)
@@ -86,6 +80,22 @@ class Embedder:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Embedder, (self.model,)
+
+
+Choice = bool | str | os.PathLike[str] | Embedder | None
+"""What the option `embeddings=` takes."""
+
+
+def embedder_for(pool: Table, choice: Choice) -> Embedder | None:
+    if choice is None or choice is False:
+        return None
+    embedder = choice if isinstance(choice, Embedder) else Embedder(choice)
+    if pool.texts is None:
+        raise AuctiveError(
+            "Embeddings need a column of text, and none was found. Leave the option out, or say "
+            "that a column's kind is text."
+        )
+    return embedder
 
 
 def _loaded(model: str) -> Callable[[str], bytes]:

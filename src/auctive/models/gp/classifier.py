@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from auctive.arrays import Bools, Ints, smallest
+from auctive.data.embeddings import Choice, embedder_for
 from auctive.data.table import Table
 from auctive.models.classifier import TableClassifier, TableTrainer
 from auctive.models.fit import Fit, Labelled, LookAhead, Prediction, Predictor, Trainer
@@ -39,12 +40,17 @@ class AutoClassifier(TableClassifier):
     ----------
     random_state
         Seeds the random trees that weigh the columns.
+    embeddings
+        Whether to read text with a sentence model as well: True, or the model's name or folder.
     """
 
     _prunes = True
 
-    def __init__(self, random_state: int | np.random.RandomState | None = None) -> None:
+    def __init__(
+        self, random_state: int | np.random.RandomState | None = None, embeddings: Choice = False
+    ) -> None:
         self.random_state = random_state
+        self.embeddings = embeddings
 
     def train(self, table: Table, labels: Ints, n_classes: int) -> Predictor:
         labelled = Labelled(np.arange(len(table)), labels, np.arange(n_classes))
@@ -58,7 +64,7 @@ class AutoTrainer(TableTrainer):
     def __init__(self, model: AutoClassifier, pool: Table) -> None:
         super().__init__(model, pool)
         self.seed = int(check_random_state(model.random_state).randint(2**31 - 1))
-        self.views = Views(pool)
+        self.views = Views(pool, embedder_for(pool, model.embeddings))
         self.kernels = kernels_for(self.views)
         self._points = self.views(pool) if len(pool) <= ROWS_TO_KEEP else None
         self._panels: dict[int, Panel] = defaultdict(Panel)
@@ -86,26 +92,30 @@ class AutoTrainer(TableTrainer):
             basis = lens(take(points, _balanced(labelled, BASIS)[sampled]))
             cross, gram = Grams(cross.left, basis), Grams(basis, basis)
         codes = [1] if labelled.n_classes == 2 else list(range(labelled.n_classes))
-        for code in codes:
-            signs = np.where(labels == code, 1.0, -1.0)
-            self._panels[code] = self._panels[code].refitted(self.kernels, rows, signs, cross, gram)
-        experts = [self._panels[code].experts() for code in codes]
+        panels = {
+            code: self._panels[code].refitted(
+                self.kernels, rows, 2.0 * (labels == code) - 1, cross, gram
+            )
+            for code in codes
+        }
+        self._panels.update(panels)
+        experts = [panel.experts() for panel in panels.values()]
         mixture = Mixture(self.views, lens, gram.right, experts, partners or [None] * len(codes))
         if partners is None and len(rows) > BASIS:
-            mixture = replace(mixture, partners=self._partners(mixture, labelled, sampled, codes))
+            mixture = replace(mixture, partners=self._partners(mixture, labelled, sampled, panels))
             self._refreshed = labelled, mixture
         return AutoFit(self, labelled, mixture)
 
     def _partners(
-        self, alone: Mixture, labelled: Labelled, sampled: Bools, codes: list[int]
+        self, alone: Mixture, labelled: Labelled, sampled: Bools, panels: dict[int, Panel]
     ) -> list[Partner | None]:
         points, others = self.points(labelled.rows), np.flatnonzero(~sampled)
-        held_out = np.empty((len(codes), len(labelled)))
-        held_out[:, sampled] = [self._panels[code].held_out() for code in codes]
+        held_out = np.empty((len(panels), len(labelled)))
+        held_out[:, sampled] = [panel.held_out() for panel in panels.values()]
         held_out[:, others] = alone.by_block(len(others), lambda block: take(points, others[block]))
         return [
             fit_partner(points, probits, labelled.labels == code, sampled, self.seed)
-            for code, probits in zip(codes, held_out, strict=True)
+            for code, probits in zip(panels, held_out, strict=True)
         ]
 
 

@@ -45,7 +45,9 @@ class Panel:
         @cache
         def prior(kernel: Kernel) -> ep.Prior:
             if cross is gram:
-                return ep.Exact(gram(kernel))
+                covariance = gram(kernel)
+                np.fill_diagonal(covariance, kernel.variances(gram.left))
+                return ep.Exact(covariance)
             return ep.LowRank(gram(kernel), cross(kernel), kernel.variances(cross.left))
 
         # The largest change among many sites overstates how far the fit is from settled.

@@ -10,7 +10,8 @@ from sklearn.utils.extmath import row_norms
 from auctive.arrays import Floats
 from auctive.compiled import vector_kernel
 
-Shape = Literal["linear", "laplacian", "rbf", "narrow"]
+Shape = Literal["linear", "laplacian", "rbf", "narrow", "angle", "noise"]
+"""An angle is |x| |x′| exp(3 (cos − 1)). Noise is |x|² that a row shares with no other."""
 Points = dict[str, Any]
 """Some rows, as a float32 matrix for each view, scaled so that typical distances are near 1."""
 
@@ -29,19 +30,21 @@ class Kernel:
     terms: tuple[Term, ...]
     lean: float = 0.0
     """How far the prior mean rises with a row's oddness."""
+    mean: float = 0.0
 
     def plus(self, *terms: Term) -> "Kernel":
         return replace(self, terms=self.terms + terms)
 
     def means(self, points: Points) -> Floats:
         if self.lean:
-            return self.lean * points["odd"][:, 0]
-        return np.zeros(points["dense"].shape[0], dtype=np.float32)
+            return self.mean + self.lean * points["odd"][:, 0]
+        return np.full(points["dense"].shape[0], self.mean, dtype=np.float32)
 
     def variances(self, points: Points) -> Floats:
         total = np.ones(points["dense"].shape[0], dtype=np.float32)
         for view, shape, amplitude in self.terms:
-            total += amplitude * (_lengths(points[view]) if shape == "linear" else 1)
+            by_length = shape in ("linear", "angle", "noise")
+            total += amplitude * (_lengths(points[view]) if by_length else 1)
         return total
 
 
@@ -55,7 +58,8 @@ class Grams:
     def __call__(self, kernel: Kernel) -> Floats:
         total = np.ones((len(self.left["dense"]), len(self.right["dense"])), dtype=np.float32)
         for view, shape, amplitude in kernel.terms:
-            total += np.float32(amplitude) * self._shape(view, shape)
+            if shape != "noise":
+                total += np.float32(amplitude) * self._shape(view, shape)
         return total
 
     def _shape(self, view: str, shape: str) -> Floats:
@@ -67,6 +71,9 @@ class Grams:
         left, right = self.left[view], self.right[view]
         if shape == "linear":
             return (left @ right.T).toarray() if sparse.issparse(left) else left @ right.T
+        if shape == "angle":
+            lengths = np.outer(row_norms(left), row_norms(right))
+            return lengths * np.exp(3 * self._shape(view, "linear") / (lengths + 1e-12) - 3)
         if shape == "laplacian":
             exponent = _less_manhattan(left, np.ascontiguousarray(right.T))
         else:

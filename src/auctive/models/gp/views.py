@@ -17,6 +17,7 @@ from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd, row_norms
 
 from auctive.arrays import Floats, sample
+from auctive.data.embeddings import Embedder
 from auctive.data.features import Features, encoding_of
 from auctive.data.table import Table
 from auctive.models.gp.kernels import Points
@@ -30,18 +31,17 @@ WIDE = 300
 
 
 class Views:
-    def __init__(self, pool: Table) -> None:
+    def __init__(self, pool: Table, embedder: Embedder | None = None) -> None:
         self.encoding = encoding_of(pool)
         rng = np.random.default_rng(0)
-        some = self.encoding(
-            pool.take(rng.permutation(sample(np.arange(len(pool)), ROWS_TO_FIT, rng)))
-        )
+        rows = pool.take(rng.permutation(sample(np.arange(len(pool)), ROWS_TO_FIT, rng)))
+        some = self.encoding(rows)
         X = some.dense
         self.variances = X.var(axis=0)
         self.gaps = np.abs(X - np.roll(X, 1, axis=0)).mean(axis=0)
         self.has_dense = bool(self.variances.sum() > 0)
         self.has_rare = some.rare is not None
-        self.words = None if some.words is None else WordViews(some)
+        self.words = None if some.words is None else WordViews(rows, some.words, embedder)
         if self.has_dense:
             self._whitening = _whitening(X)
             self._landmarks = X[:LANDMARKS]
@@ -59,7 +59,7 @@ class Views:
             points["odd"] = odd.clip(-4, 4)[:, None]
         if features.rare is not None:
             points["rare"] = features.rare / np.float32(np.sqrt(self.variances.sum() + 2))
-        return points if self.words is None else points | self.words(features)
+        return points if self.words is None else points | self.words(table, features.words)
 
     def _oddness(self, X: Floats) -> Floats:
         """The log squared distance to a near landmark."""

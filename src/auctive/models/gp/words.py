@@ -1,26 +1,115 @@
-"""The default model's views of text and of sparse matrices, and its guesses about them."""
+"""The default model's views of text and of sparse matrices, and its guesses about them.
+
+words       the rows by direction, each as long as it is known: an empty row is 0
+typical     their part along the pool's mean, which a kernel takes off to centre them
+topics      the leading components of the words, which link rows that share no word
+unsaid      what is missing from a row's length
+meaning     sentence embeddings, where they are asked for
+columns     a user's sparse matrix with every column on one scale, in case it is not of words
+"""
+
+from dataclasses import replace
 
 import numpy as np
-from sklearn.utils.extmath import row_norms
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd, row_norms
 
-from auctive.data.features import Features
+from auctive.arrays import Floats, smallest
+from auctive.data.embeddings import Embedder
+from auctive.data.table import Table
+from auctive.data.text import doubt, rescaled, shrunk
 from auctive.models.gp.kernels import Kernel, Points, Term
 
-WORDS = (
-    Kernel("words", (Term("words", "linear", 4),)),
-    Kernel("words, sharp", (Term("words", "linear", 20),)),
-)
+TOPICS, WORDS_IN_TOPICS = 48, 20_000
+TOPIC_SHARE, MEANING_SHARE = 0.3, 0.3
+ROWS_TO_CENTRE_MEANING = 500
+RARE = -2.0
+"""The probit of a typical row where positives are few, which is about 2%."""
 
 
 class WordViews:
-    def __init__(self, some: Features) -> None:
-        """`some` is a sample of the pool, in random order."""
-        self._scale = np.float32(1 / np.sqrt(row_norms(some.words, squared=True).mean() or 1))
+    def __init__(self, some: Table, words: "sparse.csr_array", embedder: Embedder | None) -> None:
+        """`some` is a sample of the pool in random order, and `words` its sparse features."""
+        self._embedder = embedder
+        self._doubt = self._column_scales = None
+        if some.sparse is not None:
+            self._column_scales = _column_scales(words)
+            self._doubt = doubt(words)
+            words = shrunk(words, self._doubt)
+        self._mean = _unit(words.sum(axis=0)[None])[0]
+        self._in_topics = smallest(-np.bincount(words.indices), WORDS_IN_TOPICS)
+        self._topics = _topics(words[:, self._in_topics], self._mean[self._in_topics])
+        if embedder is not None:
+            self._mean_meaning = embedder(some.texts[:ROWS_TO_CENTRE_MEANING]).mean(axis=0)
 
-    def __call__(self, features: Features) -> Points:
-        assert features.words is not None
-        return {"words": features.words.astype(np.float32) * self._scale}
+    def __call__(self, table: Table, words: "sparse.csr_array") -> Points:
+        points: Points = {}
+        if self._doubt is not None:
+            cells = (words.data * self._column_scales[words.indices]).clip(-10, 10)
+            points["columns"] = sparse.csr_array(
+                (cells.astype(np.float32), words.indices, words.indptr), words.shape
+            )
+            words = shrunk(words, self._doubt)
+        known, typical = row_norms(words)[:, None], (words @ self._mean)[:, None]
+        # Back to its length once centred, so that no row is likelier merely for being unusual.
+        stretch = known / np.sqrt(np.maximum(known**2 - typical**2, known**2 / 10 + 1e-12))
+        points["words"], points["typical"] = rescaled(words, stretch[:, 0]), typical * stretch
+        points["topics"] = known * _unit(words[:, self._in_topics] @ self._topics)
+        points["unsaid"] = np.sqrt(np.maximum(1 - known**2, 0))
+        if self._embedder is not None:
+            points["meaning"] = known * _unit(self._embedder(table.texts) - self._mean_meaning)
+        return points
 
     def kernels(self, dense: list[Kernel]) -> list[Kernel]:
         """The kernels for the words alone, and beside those for the table's other columns."""
-        return [*WORDS, *(kernel.plus(*WORDS[0].terms) for kernel in dense)]
+        length = Term("unsaid", "linear", 4)
+        kernels = [
+            # Most of the pool is then known to be negative, so what sets a positive apart from the
+            # pool counts for more than what sets it apart from the near misses that were read.
+            Kernel("words, few positives", self._terms(4), mean=RARE * np.sqrt(1 + 4)),
+            Kernel("words", (*self._terms(6), length)),
+            Kernel("words, sharp", (*self._terms(30), length)),
+        ]
+        if self._doubt is not None:
+            terms = Term("columns", "linear", 4), Term("columns", "rbf", 4)
+            kernels.append(Kernel("sparse columns", terms))
+        beside = [replace(k, name=f"{k.name}, words").plus(*self._terms(4)) for k in dense]
+        return kernels + dense[:1] + beside
+
+    def _terms(self, amplitude: float) -> tuple[Term, ...]:
+        """Terms whose variances sum to `amplitude`. Little text is no sign of being negative."""
+        meaning = 0 if self._embedder is None else MEANING_SHARE * amplitude
+        topics = TOPIC_SHARE * (amplitude - meaning)
+        words = amplitude - meaning - topics
+        terms = (
+            Term("words", "linear", words),
+            Term("typical", "linear", -words),
+            Term("topics", "angle", topics),
+            Term("meaning", "angle", meaning),
+            Term("unsaid", "noise", amplitude),
+        )
+        return tuple(term for term in terms if term.amplitude)
+
+
+def _topics(words: "sparse.csr_array", mean: Floats) -> Floats:
+    """Axes across the mean, each as long as its singular value, so that broad topics lead."""
+    if not words.nnz:
+        return np.zeros((words.shape[1], 1), dtype=np.float32)
+    _, singular, axes = randomized_svd(
+        words, min(1 + TOPICS, *words.shape), n_iter=3, random_state=0
+    )
+    mean = _unit(mean[None])[0]
+    axes -= np.outer(axes @ mean, mean)
+    return np.ascontiguousarray(axes.T * singular, dtype=np.float32)
+
+
+def _column_scales(matrix: "sparse.csr_array") -> Floats:
+    """What makes each column's cells about as large as any other's, and a row about 1 long."""
+    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    sizes = np.bincount(matrix.indices, np.abs(matrix.data), minlength=matrix.shape[1])
+    cells_a_row = max(1, matrix.nnz / matrix.shape[0])
+    return np.divide(counts, sizes, out=np.zeros(len(sizes)), where=sizes > 0) / cells_a_row**0.5
+
+
+def _unit(rows: Floats) -> Floats:
+    return (rows / (row_norms(rows)[:, None] + 1e-6)).astype(np.float32)

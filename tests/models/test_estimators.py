@@ -10,6 +10,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from auctive import ActiveLearner, AuctiveError, make_model
+from auctive.data.reading import as_table, read_as
+from auctive.data.table import UNSEEN
 from auctive.models import attributes, partitions
 from auctive.models.names import FEW_LABELS_STUDY, MODELS
 
@@ -88,6 +90,15 @@ def test_in_a_search_after_each_transformer(name):
     grid = {steps.steps[0][0]: [transformer() for transformer in TRANSFORMERS]}
     search = GridSearchCV(steps, grid, scoring="roc_auc", cv=2, error_score="raise").fit(*people())
     assert search.cv_results_["mean_test_score"].min() > 0.75
+
+
+@classic
+def test_trains_on_rows_with_levels_that_the_schema_lacks(name):
+    X, y = people()
+    table = read_as(as_table(X[:2], columns={"home": "category"}, prune=False).schema, X)
+    assert (table.values == UNSEEN).any()
+    p = make_model(name).train(table, y, 2).probabilities(table)
+    assert (p.argmax(axis=1) == y).mean() > 0.8
 
 
 def test_a_pipeline_in_the_loop():

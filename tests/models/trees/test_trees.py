@@ -11,7 +11,7 @@ from auctive.models.trees.cart import error_rates, weakest_links
 from auctive.models.trees.grow import grow
 from auctive.models.trees.splits import GAIN, GINI, Rule
 from auctive.models.trees.tally import BLANK, Ranked, tally
-from auctive.models.trees.tree import LEAF, SUBSET, THRESHOLD, Tree, Trees
+from auctive.models.trees.tree import LEAF, MULTIWAY, NODE, SUBSET, THRESHOLD, Tree, Trees, divide
 from tests.models.reference import mixed
 
 
@@ -113,6 +113,15 @@ def test_a_blank_blends_the_leaves(rule):
         if tree.nodes[at]["kind"] == LEAF
     )
     np.testing.assert_allclose(Trees([tree]).predict(values), expected, atol=1e-12)
+
+
+def test_blanks_among_very_many_branches_are_sampled_and_keep_their_weight():
+    values = np.r_[np.arange(2000) // 2, np.full(1000, np.nan)][:, None]
+    node = np.rec.array([(MULTIWAY, 0, 1, 1000, 0, 1000, 0, 0)], dtype=NODE)[0]
+    rows, weights, stops = divide(node, np.arange(1000), values, np.arange(3000), np.ones(3000))
+    assert len(rows) == stops[-1] < 110_000
+    np.testing.assert_allclose(np.add.reduceat(weights, np.r_[0, stops[:-1]]), 3)
+    np.testing.assert_allclose(np.bincount(rows, weights), 1, rtol=0.02)
 
 
 def test_cart_sends_a_level_it_has_not_met_to_the_heavier_side():

@@ -147,4 +147,4 @@ def _blanks_apart(intervals: Intervals) -> Intervals:
 
 
 def _group_a_value(column: Floats, levels: int) -> Groups:
-    return Groups(np.append(np.arange(levels + 1), np.nan))
+    return Groups(np.arange(levels + 2.0))

@@ -14,7 +14,7 @@ from scipy.special import factorial, gammaln, logsumexp
 from auctive.arrays import Floats, Ints
 from auctive.models.partitions import search
 from auctive.models.partitions.cuts import midpoints, quantiles, runs
-from auctive.models.partitions.parts import Groups, Intervals, with_blank_as
+from auctive.models.partitions.parts import Groups, Intervals, slots
 
 
 class MODL:
@@ -57,7 +57,7 @@ class MODL:
 
     def groups(self, column: Floats, levels: int) -> Groups:
         """A blank is a value like any other. A value not seen joins the rarest ones."""
-        cells = with_blank_as(levels, column) * self.n_classes + self.labels
+        cells = slots(column, levels) * self.n_classes + self.labels
         counts = np.bincount(cells, minlength=(levels + 2) * self.n_classes)
         counts = counts.reshape(-1, self.n_classes)
         sizes, tried = counts.sum(axis=1), 1

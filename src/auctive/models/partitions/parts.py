@@ -32,10 +32,10 @@ class Groups:
     cost: float = 0.0
 
     def __len__(self) -> int:
-        return int(np.nanmax(self.by_code)) + 1
+        return int(self.by_code.max()) + 1
 
     def parts(self, column: Floats) -> Floats:
-        return self.by_code[with_blank_as(len(self.by_code) - 2, column)]
+        return self.by_code[slots(column, len(self.by_code) - 2)]
 
 
 Partition = Intervals | Groups
@@ -43,8 +43,9 @@ Discretise = Callable[[Floats], Intervals]
 Group = Callable[[Floats, int], Groups]
 
 
-def with_blank_as(code: int, column: Floats) -> Ints:
-    return np.where(np.isnan(column), code, column).astype(np.int64)
+def slots(column: Floats, levels: int) -> Ints:
+    """Each cell's place in `Groups.by_code`."""
+    return np.where(column >= 0, column, levels + (column < 0)).astype(np.int64)
 
 
 def partition(

@@ -35,10 +35,10 @@ def best_groups(counts: Ints, shapes: Floats, logs: Floats) -> tuple[Ints, float
     counts[order].cumsum(axis=0, out=below[1:])
     if two:
         edges = best_edges(below, shapes, logs, np.inf)[0]
-        by_cell = np.arange(len(edges) - 1)
+        by_cell: Ints = np.arange(len(edges) - 1)
     else:
-        edges = np.arange(len(below))
-        edges = edges[: _thin(below, edges, logs, np.inf)]
+        every = np.arange(len(below))
+        edges = every[: _thin(below, every, logs, np.inf)]
         by_cell = _merged(np.diff(below[edges], axis=0), shapes, logs)
     groups = np.empty(len(counts), dtype=np.int64)
     groups[order] = by_cell.repeat(edges[1:] - edges[:-1])

@@ -31,6 +31,7 @@ Nodes = NDArray[Any]
 
 ALL, NONE = -1, -2
 """The branch of a blank, and of a level that no child stands for."""
+COPIES_A_ROW, FEW_COPIES = 16, 100_000
 
 
 class Tree(NamedTuple):
@@ -85,6 +86,7 @@ def divide(
     """The children's rows and weights end to end, and where each child's stop.
 
     A row with a blank goes to every child, in proportion to the weight of the other rows there.
+    Where that would make too many copies, each child takes a sample of them, weighted up.
     """
     n_children, column = np.int64(node.n_children), node.column
     branches, stops = np.empty(len(rows), np.int64), np.empty(n_children, np.int64)
@@ -100,21 +102,29 @@ def divide(
             stops[b] += 1
             shares[b] += weights[i]
             known += weights[i]
-    size = 0
+    copies = 0
     for b in range(n_children):
         shares[b] = shares[b] / known if known > 0 else 1 / n_children
-        stops[b], size = size, size + stops[b] + blanks * (shares[b] > 0)
+        copies += blanks * (shares[b] > 0)
+    stride = 1 + min(copies // max(COPIES_A_ROW * len(rows), FEW_COPIES), max(blanks - 1, 0))
+    size = 0
+    for b in range(n_children):
+        taken = len(range(b % stride, blanks, stride)) * (shares[b] > 0)
+        shares[b] *= blanks / max(taken, 1)
+        stops[b], size = size, size + stops[b] + taken
     new_rows, new_weights = np.empty(size, np.int64), np.empty(size)
+    turn = 0
     for i in range(len(rows)):
         b = branches[i]
         if b >= 0:
             new_rows[stops[b]], new_weights[stops[b]] = rows[i], weights[i]
             stops[b] += 1
             continue
-        for b in range(n_children):
+        for b in range(turn % stride, n_children, stride):
             if shares[b] > 0:
                 new_rows[stops[b]], new_weights[stops[b]] = rows[i], weights[i] * shares[b]
                 stops[b] += 1
+        turn += 1
     return new_rows, new_weights, stops
 
 

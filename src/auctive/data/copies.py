@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from auctive.arrays import blocks
+from auctive.arrays import Bools, blocks
 from auctive.data.table import Table, once_a_table
 
 
@@ -21,6 +21,13 @@ def fingerprints(table: Table) -> NDArray[np.uint64]:
     if table.sparse is not None:
         prints ^= (table.sparse @ rng.random(table.sparse.shape[1])).view(np.uint64)
     return prints
+
+
+def wordless(table: Table) -> Bools:
+    """Which rows of a table of texts hold nothing at all."""
+    if table.texts is None:
+        return np.zeros(len(table), dtype=bool)
+    return (table.texts == "").to_numpy().all(axis=1) & np.isnan(table.values).all(axis=1)
 
 
 pool_fingerprints = once_a_table(fingerprints)

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from auctive.arrays import Ints
-from auctive.data.copies import fingerprints, pool_fingerprints
+from auctive.data.copies import fingerprints, pool_fingerprints, wordless
 from auctive.errors import AuctiveError
 from auctive.strategies.explore import Explore
 from auctive.strategies.query import Query, Strategy
+from auctive.strategies.simple import Relevance
 
 
 def choose(strategy: Strategy, query: Query, n: int) -> Ints:
@@ -20,7 +21,11 @@ def choose(strategy: Strategy, query: Query, n: int) -> Ints:
         asked = replace(query, available=fresh, pending=np.append(query.pending, chosen))
         picks = _checked(strategy, asked, min(n - len(chosen), len(fresh)))
         if len(picks) > 1:
-            _, firsts = np.unique(fingerprints(query.pool.take(picks)), return_index=True)
+            picked = query.pool.take(picks)
+            _, firsts = np.unique(fingerprints(picked), return_index=True)
+            if isinstance(strategy, Relevance):
+                # Records that have lost their text look alike, but each has to be read.
+                firsts = np.union1d(firsts, np.flatnonzero(wordless(picked)))
             picks = picks[np.sort(firsts)]
         chosen = np.append(chosen, picks)
         if len(chosen) < n:

@@ -82,9 +82,11 @@ def killed(folder: Path, times: int) -> tuple[int, int, int]:
             path, acknowledged = new_project(folder, f"killed-{turn}.auctive"), []
         pid, pipe = writer(path, f"writer {turn}", None)
         pipe.readline()
-        time.sleep(rng.uniform(0, 0.03))
+        start, first = time.perf_counter(), pipe.readline().strip()
+        # Anywhere in the next two writes, however fast this disk is.
+        time.sleep(rng.uniform(0, 2) * (time.perf_counter() - start))
         os.kill(pid, signal.SIGKILL)
-        acknowledged += (batches := finish(pid, pipe))
+        acknowledged += (batches := [first, *finish(pid, pipe)])
         torn += Path(f"{path}-journal").exists()
         total, found = total + BATCH * len(batches), found + faults(path, acknowledged)
     return total, found, torn

@@ -14,7 +14,8 @@ from auctive.errors import AuctiveError
 if TYPE_CHECKING:
     from auctive.project import Project
 
-Several = Annotated[list[str] | None, Parameter(negative=(), consume_multiple=True)]
+Several = Annotated[list[str] | None, Parameter(negative=())]
+Classes = Annotated[list[str] | None, Parameter(negative=(), consume_multiple=True)]
 
 KINDS_SAID = {
     "number": "Read as numbers",
@@ -36,7 +37,7 @@ def init(
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
     label: str | None = None,
     positive: str | None = None,
-    classes: Several = None,
+    classes: Classes = None,
     id: str | None = None,
     ignore: Several = None,
     column: Several = None,
@@ -65,7 +66,7 @@ def init(
     id
         The column that names each row.
     ignore
-        Columns to keep from the model.
+        A column to keep from the model. Repeat it for more.
     column
         How to read a column, as NAME=KIND: number, date, category, boolean or text. Where
         it is unclear, date:dmy, date:mdy, number:point or number:comma.
@@ -120,7 +121,7 @@ def configure(
     /,
     *,
     positive: str | None = None,
-    classes: Several = None,
+    classes: Classes = None,
     ignore: Several = None,
     column: Several = None,
     goal: Literal["rank", "find-all"] | None = None,
@@ -136,7 +137,7 @@ def configure(
     classes
         Every class, including those already in use.
     ignore
-        Columns to keep from the model.
+        A column to keep from the model. Repeat it for more.
     column
         How to read a column, as NAME=KIND: number, date, category, boolean or text. Where
         it is unclear, date:dmy, date:mdy, number:point or number:comma.
@@ -228,7 +229,7 @@ def _describe(project: "Project") -> None:
         remark(
             f"Take care: the label can be told from {listed(suspects)} alone. A column that is "
             "only filled in once the label is known spoils the ranking. To leave it out: "
-            f"{command('configure', project.path, '--ignore', *suspects[:10])}"
+            f"{command('configure', project.path, '--ignore', suspects[0])}"
         )
 
 

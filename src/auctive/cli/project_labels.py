@@ -102,7 +102,7 @@ def ask(
         if rows and output:
             remark(
                 f"Wrote {count(len(rows), 'row')} to {output}. Fill in {LABEL} with "
-                f"one of {listed(choices, most=30)}. Then: {command('tell', project, output)}"
+                f"{listed(choices, 30, 'or')}. Then: {command('tell', project, output)}"
             )
         if not rows and (skipped or reserved):
             remark(f"There are no {'skipped' if skipped else 'reserved'} rows for you.")

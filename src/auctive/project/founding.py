@@ -93,7 +93,8 @@ def found(path: Path, frame: pl.DataFrame, settings: Settings, who: str) -> None
         _publish(draft, path)
     finally:
         store.close()
-        draft.unlink(missing_ok=True)
+        for leftover in (draft, Path(f"{draft}-journal")):
+            leftover.unlink(missing_ok=True)
 
 
 def change(ledger: Ledger, frame: pl.DataFrame, changes: Mapping[str, Any]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -106,17 +106,22 @@ class Learning:
                 last = None
             touched = {entry.row for entry in ledger.entries[last.n_entries if last else 0 :]}
             told = {row: [e.label for e in ledger.standing[row] if e.label] for row in touched}
-            state = (dict(ledger.labels), set(ledger.skipped), held, len(ledger.entries), n_draws)
+            labels, skipped, n_entries = (
+                dict(ledger.labels),
+                set(ledger.skipped),
+                len(ledger.entries),
+            )
             outdated = not self._typed.is_of(table, ledger.n_rows, ledger.settings)
         if outdated:
             return self._catch_up()
-        view = View(last.learner if last else self._new(*made_for), *made_for, *state)
+        learner = last.learner if last else self._new(*made_for)
+        view = View(learner, *made_for, labels, skipped, held, n_entries, n_draws)
         if self._n_draws != n_draws:
             self._restore(view)
-        self._retell(view.learner, told)
-        view.learner.release(sorted((self._held | self._told.keys()) - view.skipped))
-        view.learner.skip(sorted(view.skipped))
-        view.learner.hold([row for row in held if row not in view.skipped])
+        self._retell(learner, told)
+        learner.release(sorted((self._held | self._told.keys()) - view.skipped))
+        learner.skip(sorted(view.skipped))
+        learner.hold([row for row in held if row not in view.skipped])
         self._view, self._held = view, set(held)
         return view
 
@@ -139,7 +144,7 @@ class Learning:
             learner.tell(rows, [news[row][turn] for row in rows])
         self._told |= told
 
-    def _new(self, table: "Table", settings: Settings, choices: list[str]) -> Any:
+    def _new(self, table: "Table", settings: Settings, choices: list[str]) -> "ActiveLearner":
         from auctive.learner import ActiveLearner
 
         self._told, self._held, self._n_draws = {}, set(), None

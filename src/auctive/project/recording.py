@@ -58,7 +58,7 @@ def person(who: str | None) -> str:
 def positions(rows: Any, n_rows: int) -> list[int]:
     listed = list(rows) if hasattr(rows, "__iter__") else [rows]
     for row in listed:
-        if isinstance(row, bool) or not isinstance(row, Integral) or not 0 <= row < n_rows:
+        if isinstance(row, bool) or not isinstance(row, Integral) or not 0 <= int(row) < n_rows:
             raise AuctiveError(f"There is no row {row!r}. Rows are numbered 0 to {n_rows - 1}.")
     return [int(row) for row in listed]
 

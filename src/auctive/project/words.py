@@ -23,7 +23,7 @@ def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
-def listed(items: Sequence[str], most: int = 10) -> str:
+def listed(items: Sequence[str], most: int = 10, last: str = "and") -> str:
     """Such as "a, b and c", or "a, b and 7 more"."""
     shown = list(items) if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"]
-    return printable(" and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])))
+    return printable(f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])))

@@ -14,8 +14,9 @@ public class TimeWeka {
 
         // A short table warms the compiler at a fraction of the cost of a long one.
         Instances few = new Instances(rows, 0, Math.min(3000, rows.numInstances()));
-        for (double spent = 0; spent < seconds; ) {
-            spent += fit(few, args);
+        double warming = 0;
+        for (int fits = 0; fits < 3 || warming < seconds; fits++) {
+            warming += fit(few, args);
         }
         for (double spent = 0; spent < seconds; ) {
             double taken = fit(rows, args);

@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from auctive import ActiveLearner, read_table
 from auctive.arrays import Ints
-from auctive.evaluation.stopping import too_many
+from auctive.evaluation.stopping import Run, risks, too_many
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.yardstick import yardstick_split
 from benchmarks import SHARED
@@ -52,22 +52,19 @@ def gaps(labels: Ints) -> Iterator[tuple[int, int]]:
 
 
 def our_stop(labels: Ints) -> int:
-    """The rows read when `advice` first says stop, for a learner that asked in this order."""
-    n = len(labels)
+    """The rows read when our rule first says stop, confirmed by a learner's own advice."""
+    n, no_run = len(labels), Run(np.empty(0), np.empty(0))
+    for found, (start, end) in enumerate(gaps(labels), 1):
+        stop = start + np.argmax(risks(found, n - start, n, no_run, RECALL, 0) <= 1 - CONFIDENCE)
+        if stop <= end:
+            break
     learner = ActiveLearner(np.arange(n)[:, None] / n, LogisticRegression(), "relevance")
     asked = {"kind": "ask", "rows": list(range(n)), "audit": [], "chances": [], "share": 0.0}
     learner.restore([asked | {"pool": n, "left": n, "top": True}])
-    told = 0
-    for start, end in gaps(labels):
-        learner.tell(range(told, end), labels[told:end])
-        told = end
-        if learner.advice(RECALL, CONFIDENCE).reached:
-            learner.forget(range(start, end))
-            for told in range(start, end + 1):
-                learner.tell(range(start, told)[-1:], labels[start:told][-1:])
-                if learner.advice(RECALL, CONFIDENCE).reached:
-                    return told
-    return n
+    for read in (stop - 1, stop):
+        learner.tell(range(read), labels[:read])
+        assert learner.advice(RECALL, CONFIDENCE).reached == (read == stop)
+    return int(stop)
 
 
 def their_stop(labels: Ints) -> int:

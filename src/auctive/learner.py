@@ -51,7 +51,7 @@ class ActiveLearner:
     columns
         The kind of any column that would be read wrongly, such as `{"zip": "category"}`.
     embeddings
-        Whether the default model also reads text with a sentence model: True, or its name or folder.
+        Whether the default model also reads text with a sentence model: True, a name or a folder.
     audit_share
         The share of the rows from `ask` that are drawn at random, so that `estimate` can answer.
     random_state

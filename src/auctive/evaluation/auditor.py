@@ -1,4 +1,4 @@
-"""Joins the audit to a model: draws audit rows, and scores each without its own label."""
+"""Joins the audit to a model: scores each label's row without it, and gives the verdicts."""
 
 from copy import copy
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ import numpy as np
 from auctive.arrays import Floats, Ints, sample
 from auctive.data.labels import BLANK
 from auctive.errors import AuctiveError
-from auctive.evaluation import design, stopping
+from auctive.evaluation import stopping
 from auctive.evaluation.advice import Advice
 from auctive.evaluation.estimate import Estimate
 from auctive.evaluation.gain import expected_gain
@@ -19,28 +19,13 @@ from auctive.evaluation.record import Evidence, Record
 from auctive.models.fit import Fit, Labelled, Trainer
 from auctive.strategies.query import Query
 
-CANDIDATES = 500
-"""An audit draw scores this many rows, or ten for each row drawn if that is more."""
 MOST_SCORED = 20_000
 """An estimate scores a uniform sample of this many unlabelled rows."""
 LEAST_AUDIT = 10
 FOLDS = 5
 DEPTH = 100
-
-
-def draw_audit(query: Query, record: Record, n: int) -> tuple[list[int], list[float]]:
-    """`n` of the available rows, and the chance of each as a multiple of a uniform draw's."""
-    again = record.handed_back(query.available)[:n] if n else []
-    chances = [record.chance(row) for row in again]
-    if len(again) == n:
-        return again, chances
-    rows = sample(query.available, max(CANDIDATES, 10 * n), query.rng)
-    rows = rows[~np.isin(rows, again)]
-    odds = np.ones(len(rows))
-    if len(np.unique(query.labelled.labels)) > 1:
-        odds = design.audit_chances(query.fit.predict(rows).probabilities)
-    picks = design.draw(odds, n - len(again), query.rng)
-    return again + rows[picks].tolist(), chances + odds[picks].round(3).tolist()
+HIGHEST_LEVEL = 0.99
+"""The simulations are too few to place the ends of a wider interval."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +39,11 @@ class Auditor:
     """Whether the classes were listed, so that none is the positive one."""
 
     def estimate(self, level: float, depth: int | None) -> Estimate:
-        check_share("level", level)
+        _check_share("level", level)
+        if level > HIGHEST_LEVEL:
+            raise AuctiveError(f"level can be {HIGHEST_LEVEL} at most, but it is {level!r}.")
         if depth is not None:
-            check_count("depth", depth, least=1)
+            _check_count("depth", depth, least=1)
         blank = replace(self._blank, level=float(level))
         if blank.needed or blank.reason:
             return blank
@@ -67,18 +54,21 @@ class Auditor:
         self, labels: int, recall: float | None, confidence: float, share: float | None
     ) -> Advice:
         """`share` is the audit share, or None where the strategy does not read from the top."""
-        check_count("labels", labels, least=1)
-        check_share("confidence", confidence)
+        _check_count("labels", labels, least=1)
+        _check_share("confidence", confidence)
         if recall is None:
             return Advice(int(labels), self._gain(labels))
-        check_share("recall", recall)
+        _check_share("recall", recall)
         if self.listed:
             raise AuctiveError("A target recall needs one positive class, named with positive=.")
         found = int((self.labels == 1).sum())
         skipped = int((self.labels[list(self.record.skipped)] == BLANK).sum())
-        left, run = len(self.query.unlabelled), stopping.longest_run(self.record.draws, self.labels)
+        left, run = len(self.query.unlabelled), stopping.longest_run(self.record, self.labels)
         risks = stopping.risks(found, left, len(self.labels), run, recall, share or 0)
-        more = min(int(np.argmax(risks <= 1 - confidence)), left - skipped)
+        # Without a positive there is no ranking to read from the top of.
+        more = min(int(np.argmax(risks <= 1 - confidence)) if found else left, left - skipped)
+        if left >= stopping.too_many(found, recall):
+            more = max(more, stopping.overtaken(self.record, self.labels, self.query.pending))
         return Advice(
             int(labels),
             None,
@@ -178,11 +168,11 @@ def _spare(trainer: Trainer) -> Trainer:
     return spare
 
 
-def check_share(name: str, value: object) -> None:
+def _check_share(name: str, value: object) -> None:
     if not isinstance(value, Real) or not 0 < float(value) < 1:
         raise AuctiveError(f"{name} must lie between 0 and 1, such as 0.9, but it is {value!r}.")
 
 
-def check_count(name: str, value: object, least: int) -> None:
+def _check_count(name: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise AuctiveError(f"{name} must be a whole number, {least} or more, not {value!r}.")

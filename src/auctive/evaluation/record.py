@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,6 +42,14 @@ class Evidence:
     """Labelled audit rows that no longer count, because rows were added."""
 
 
+class Offer(NamedTuple):
+    """An audit row's latest draw."""
+
+    chance: float
+    pool: int
+    times: int
+
+
 class Record:
     """An append-only list of draws, and what follows from it."""
 
@@ -50,7 +58,7 @@ class Record:
         self.skipped: set[int] = set()
         self.changed: set[int] = set()
         """Rows whose label has replaced another. Telling the labels again brings this back."""
-        self._offers: dict[int, list[Draw]] = {}
+        self._offers: dict[int, Offer] = {}
         self._chosen: set[int] = set()
         self._owed = 0.0
 
@@ -60,8 +68,9 @@ class Record:
         elif draw["kind"] == "unskip":
             self.skipped.difference_update(draw["rows"])
         else:
-            for row in draw["audit"]:
-                self._offers.setdefault(row, []).append(draw)
+            for row, chance in zip(draw["audit"], draw["chances"], strict=True):
+                times = self._offers[row].times if row in self._offers else 0
+                self._offers[row] = Offer(chance, draw["pool"], times + 1)
             if draw["kind"] == "ask":
                 self._chosen.update(draw["rows"])
                 self._owed += draw["share"] * len(draw["rows"]) - len(draw["audit"])
@@ -73,14 +82,15 @@ class Record:
         record.changed = self.changed
         try:
             for draw in draws:
-                if not all(0 <= row < pool_size for row in draw["rows"]):
-                    raise AuctiveError(
-                        f"These draws name rows outside this pool of {pool_size:,}. "
-                        "Restore them to a learner with all the rows that they were made from."
-                    )
                 record.append(draw)
-        except (KeyError, TypeError):
+            fits = all(0 <= row < pool_size for draw in record.draws for row in draw["rows"])
+        except (KeyError, TypeError, ValueError):
             raise AuctiveError("restore takes the list that learner.draws gave.") from None
+        if not fits:
+            raise AuctiveError(
+                f"These draws name rows outside this pool of {pool_size:,}. "
+                "Restore them to a learner with all the rows that they were made from."
+            )
         return record
 
     def mark(self, kind: str, rows: Iterable[int]) -> None:
@@ -97,27 +107,32 @@ class Record:
             owed += share - places[place]
         return places
 
-    def handed_back(self, available: Ints) -> list[int]:
-        """The audit rows among `available` that are due another offer."""
-        rows = [row for row, offers in self._offers.items() if len(offers) < MOST_OFFERS]
-        places = available.searchsorted(rows).clip(max=len(available) - 1)
-        return [row for row, found in zip(rows, available[places], strict=True) if row == found]
+    def handed_back(self, available: Ints, pool_size: int, n: int) -> dict[int, float]:
+        """Up to `n` audit rows among `available` that are due another offer, with their chances."""
+        due = [r for r, o in self._offers.items() if o.times < MOST_OFFERS and o.pool == pool_size]
+        found = available[available.searchsorted(due).clip(max=len(available) - 1)]
+        return {row: self._offers[row].chance for row in found[found == due][:n].tolist()}
 
-    def chance(self, row: int) -> float:
-        """The chance with which an audit row was drawn, as a multiple of a uniform draw's."""
-        first = self._offers[row][0]
-        return float(first["chances"][first["audit"].index(row)])
+    def _passed_over(self, labels: Ints) -> set[int]:
+        """The unlabelled rows that were skipped, or that lie before a label in their batch."""
+        passed = {row for row in self.skipped if labels[row] == BLANK}
+        for draw in self.draws:
+            if draw.get("audit"):
+                rows = np.array(draw["rows"])
+                blank = labels[rows] == BLANK
+                passed.update(rows[blank & ((~blank[::-1]).cumsum()[::-1] > 0)].tolist())
+        return passed
 
     def evidence(self, labels: Ints) -> Evidence:
-        unlabelled = np.flatnonzero(labels == BLANK)
+        unlabelled, passed = np.flatnonzero(labels == BLANK), self._passed_over(labels)
         rows, skipped, waiting, outdated = [], [], 0, 0
-        for row, offers in self._offers.items():
-            unseen = len(unlabelled) - unlabelled.searchsorted(offers[0]["pool"])
+        for row, offer in self._offers.items():
+            unseen = len(unlabelled) - unlabelled.searchsorted(offer.pool)
             if unseen > MOST_UNSEEN * len(unlabelled):
                 outdated += int(labels[row] != BLANK)
             elif labels[row] != BLANK:
                 rows.append(row)
-            elif row in self.skipped or any(_passed_over(row, draw, labels) for draw in offers):
+            elif row in passed:
                 skipped.append(row)
             else:
                 waiting += 1
@@ -130,8 +145,3 @@ class Record:
             waiting=waiting,
             outdated=outdated,
         )
-
-
-def _passed_over(row: int, draw: Draw, labels: Ints) -> bool:
-    """Whether a later row of the same batch has a label."""
-    return bool((labels[draw["rows"][draw["rows"].index(row) :]] != BLANK).any())

@@ -10,6 +10,7 @@ left, so the risk of ever stopping short is at most p / (1 − p^(1/m)). The rul
 sum is below 1 − confidence.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import floor
 
@@ -18,10 +19,10 @@ import numpy as np
 from auctive.arrays import Floats, Ints
 from auctive.data.labels import BLANK
 from auctive.evaluation.design import UNIFORM
-from auctive.evaluation.record import Draw
+from auctive.evaluation.record import Draw, Record
 
-EDGE_KEPT = 0.25
-MOST_EDGE = 1.5
+EDGE_KEPT, MOST_EDGE = 0.25, 1.5
+"""The ranking is taken to keep this root of the edge that it has shown, up to this much."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,10 @@ def too_many(found: int, target: float) -> int:
 
 
 def edge(found: int, missed: int, unread: Floats) -> Floats:
-    """ω, from the share of rows that are unread."""
+    """ω, for each share of rows unread.
+
+    With a steady edge e, the share of positives unread is the share of rows unread to the power e.
+    """
     so_far = np.log(missed / (found + missed)) / np.log(np.clip(unread, 1e-12, 1 - 1e-12))
     return np.clip(so_far**EDGE_KEPT, 1, MOST_EDGE)
 
@@ -60,31 +64,44 @@ def risks(found: int, left: int, total: int, run: Run, target: float, share: flo
     return risk
 
 
-def longest_run(draws: list[Draw], labels: Ints) -> Run:
+def longest_run(record: Record, labels: Ints) -> Run:
     """The longest unbroken run of negatives since the last positive, in the order handed out.
 
-    The order of telling could be any, such as a file sorted by label, so it is not used.
+    The order of telling could be any, such as a file sorted by label, so it is not used. Rows that
+    were read before more were added say nothing of the new ones.
     """
     runs: list[list[tuple[int, bool]]] = [[]]
-    seen: set[int] = set()
-    for draw in reversed(draws):
-        if draw["kind"] not in ("ask", "audit"):
-            continue
-        if draw["pool"] < len(labels):
+    for row, draw, place, audit in _latest_first(record):
+        if labels[row] == 1 or draw["pool"] < len(labels):
             break
-        audit = set(draw["audit"])
-        for place, row in reversed(list(enumerate(draw["rows"]))):
-            if row in seen:
-                continue
-            seen.add(row)
-            if labels[row] == 1:
-                return _longest(runs)
-            if labels[row] == BLANK:
+        if labels[row] == BLANK:
+            if row not in record.skipped:
                 runs.append([])
-            elif row in audit or draw["top"]:
-                runs[-1].append((draw["left"] - place, row not in audit))
-    return _longest(runs)
-
-
-def _longest(runs: list[list[tuple[int, bool]]]) -> Run:
+        elif audit or draw["top"]:
+            runs[-1].append((draw["left"] - place, not audit))
     return Run(*np.array(max(runs, key=len), dtype=np.float64).reshape(-1, 2).T)
+
+
+def overtaken(record: Record, labels: Ints, pending: Ints) -> int:
+    """How many pending rows were handed out before one that has a label.
+
+    No later batch could hold them, so no run of negatives says that they are not positive.
+    """
+    ahead = set(pending.tolist()) - record.skipped
+    for row, *_ in _latest_first(record):
+        if labels[row] != BLANK:
+            break
+        ahead.discard(row)
+    return len(ahead)
+
+
+def _latest_first(record: Record) -> Iterator[tuple[int, Draw, int, bool]]:
+    """Each row that was handed out: its latest draw, its place there, and if it was audited."""
+    seen: set[int] = set()
+    for draw in reversed(record.draws):
+        if draw["kind"] in ("ask", "audit"):
+            audit = set(draw["audit"])
+            for place, row in reversed(list(enumerate(draw["rows"]))):
+                if row not in seen:
+                    seen.add(row)
+                    yield row, draw, place, row in audit

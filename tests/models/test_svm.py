@@ -116,6 +116,15 @@ def test_warm_starts_leave_no_trace(model):
     np.testing.assert_allclose(deployed.predict_proba(gappy)[:, 1], fresh.scores(), atol=1e-6)
 
 
+def test_a_pickled_learner_leaves_its_kernel_cache_behind():
+    learner = ActiveLearner(X, "svm", "estauc-cs", random_state=0)
+    learner.tell(range(10), Y[:10])
+    learner.ask(1)
+    saved = pickle.dumps(learner)
+    assert len(saved) < 8 * len(X) ** 2
+    assert pickle.loads(saved).ask(3).tolist() == learner.ask(3).tolist()
+
+
 def test_outputs_follow_the_sorted_classes_whichever_is_positive():
     learner = ActiveLearner(X, "svm", "closest", positive="a")
     learner.tell(range(200), np.where(Y, "a", "b"))

@@ -52,9 +52,15 @@ class PoolKernel:
     def __init__(self, space: Space, pool: Table) -> None:
         self.space = space
         self.features = space.encode(pool)
-        size = len(pool) if len(pool) <= MOST_CACHED_ROWS else 0
-        # Filled from the top, so that memory is only touched as it is needed.
-        self._cache, self._slots, self._used = np.empty((size, size)), np.full(size, -1), 0
+        self._empty_cache()
+
+    def __getstate__(self) -> tuple[Space, Any]:
+        """A copy starts with an empty cache, which may be far larger than all else."""
+        return self.space, self.features
+
+    def __setstate__(self, state: tuple[Space, Any]) -> None:
+        self.space, self.features = state
+        self._empty_cache()
 
     def between(self, centres: Ints, rows: Ints) -> Floats:
         out = np.empty((len(centres), len(rows)))
@@ -76,6 +82,11 @@ class PoolKernel:
     def _blocks(self, centres: Ints, rows: Ints) -> list[slice]:
         width = 0 if sparse.issparse(self.features) else self.features.shape[1]
         return list(blocks(len(rows), min(len(centres) + width, 1000), BLOCK_CELLS))
+
+    def _empty_cache(self) -> None:
+        size = n_rows if (n_rows := self.features.shape[0]) <= MOST_CACHED_ROWS else 0
+        # Filled from the top, so that memory is only touched as it is needed.
+        self._cache, self._slots, self._used = np.empty((size, size)), np.full(size, -1), 0
 
     def _cached(self, centres: Ints) -> Ints:
         """Where these rows of the kernel are in the cache, once any new ones are put there."""

@@ -10,8 +10,11 @@ from auctive.models.gp.classifier import AutoFit
 from auctive.strategies.batch import expected, pick_greedily
 from auctive.strategies.pairs import pairs_above_chance
 from auctive.strategies.query import Query
-from auctive.strategies.shortlist import Shortlist
+from auctive.strategies.shortlist import FRESH, Shortlist
 from auctive.threads import single_blas
+
+UNSEEN_SHARE = 0.005
+WORTH_A_TRY = 0.3
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,23 @@ class Auto:
             return np.union1d(near, sample(available, count - len(near), query.rng))
 
         rows = sample(np.arange(len(query.pool)), round(self.rows / thinning), query.rng)
-        return pick_greedily(query, n, candidates, rows, _best)
+        finds = _likely_finds(query, nearest[:n], rows)
+        rest = pick_greedily(query.holding(finds), n - len(finds), candidates, rows, _best)
+        return np.append(finds, rest)
+
+
+def _likely_finds(query: Query, nearest: Ints, rows: Ints) -> Ints:
+    """Those of `nearest` that may well be of a class too rare to show among the sampled `rows`.
+
+    The look-ahead is blind to such a class, and would spend every label on the common one.
+    """
+    counts = np.bincount(query.labelled.labels, minlength=query.labelled.n_classes)
+    if len(query.pool) <= FRESH or counts.min() > 0.9 * counts.mean():
+        return nearest[:0]
+    chances = query.fit.predict(np.append(nearest, rows)).chances[:, counts.argmin()]
+    if (chances[len(nearest) :] > 0.5).mean() > UNSEEN_SHARE:
+        return nearest[:0]
+    return nearest[chances[: len(nearest)] > WORTH_A_TRY]
 
 
 def utility(outcomes: Outcomes) -> Floats:

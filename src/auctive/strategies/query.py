@@ -1,7 +1,7 @@
 """What a strategy is given, and what it must return."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -29,6 +29,13 @@ class Query:
     def fit(self) -> Fit:
         """The model, fitted when first wanted."""
         return self.fitted()
+
+    def holding(self, rows: Ints) -> "Query":
+        """The query once these available rows are handed out."""
+        if not len(rows):
+            return self
+        available = np.delete(self.available, self.available.searchsorted(rows))
+        return replace(self, available=available, pending=np.append(self.pending, rows))
 
 
 @runtime_checkable

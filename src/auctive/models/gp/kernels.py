@@ -15,6 +15,8 @@ Shape = Literal["linear", "laplacian", "rbf", "narrow", "angle", "noise"]
 Points = dict[str, Any]
 """Some rows, as a float32 matrix for each view, scaled so that typical distances are near 1."""
 
+CONSTANT = 4.0
+
 
 class Term(NamedTuple):
     view: str
@@ -24,7 +26,7 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Kernel:
-    """A sum of terms, and a constant 1 for the unknown share of positives."""
+    """A sum of terms, and a constant for the unknown share of positives."""
 
     name: str
     terms: tuple[Term, ...]
@@ -41,7 +43,7 @@ class Kernel:
         return np.full(points["dense"].shape[0], self.mean, dtype=np.float32)
 
     def variances(self, points: Points) -> Floats:
-        total = np.ones(points["dense"].shape[0], dtype=np.float32)
+        total = np.full(len(points["dense"]), CONSTANT, dtype=np.float32)
         for view, shape, amplitude in self.terms:
             by_length = shape in ("linear", "angle", "noise")
             total += amplitude * (_lengths(points[view]) if by_length else 1)
@@ -56,7 +58,9 @@ class Grams:
         self._known: dict[tuple[str, str], Floats] = {}
 
     def __call__(self, kernel: Kernel) -> Floats:
-        total = np.ones((len(self.left["dense"]), len(self.right["dense"])), dtype=np.float32)
+        total = np.full(
+            (len(self.left["dense"]), len(self.right["dense"])), CONSTANT, dtype=np.float32
+        )
         for view, shape, amplitude in kernel.terms:
             if shape != "noise":
                 total += np.float32(amplitude) * self._shape(view, shape)

@@ -48,7 +48,11 @@ def fit_partner(
         estimator = LogisticRegression(C=10, solver="liblinear", random_state=seed)
     else:
         estimator = HistGradientBoostingClassifier(
-            learning_rate=0.12, l2_regularization=2, early_stopping=False, random_state=seed
+            learning_rate=0.12,
+            l2_regularization=5,
+            max_features=0.5,
+            early_stopping=bool(counts.min() >= FEWEST_OF_A_CLASS),
+            random_state=seed,
         )
     estimator.fit(_inputs(points, held_out), is_positive)
     kept = np.bincount(is_positive[sampled], minlength=2) / counts

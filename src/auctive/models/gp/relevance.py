@@ -8,7 +8,7 @@ from auctive.compiled import kernel
 FLOOR = 0.25
 """A feature that no tree has used yet may still matter."""
 TREES = 100
-CUTS = 2
+CUTS = 4
 ROWS_IN_ALL_TREES = 40_000
 
 

@@ -83,7 +83,7 @@ class Standings:
             labels,
             times(self.saving(method)),
             " to ".join(dict.fromkeys(map(times, self.interval(method)))) if len(gains) > 1 else "",
-            times(np.median(self.savings(method))),
+            times(float(np.median(self.savings(method)))),
             f"{(gains > 0).sum()} of {len(gains)}",
             f"{number(-gains[worst], 4)} ({self.datasets[worst]})" if gains[worst] < 0 else "none",
         ]

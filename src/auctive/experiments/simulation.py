@@ -81,6 +81,8 @@ def verdict(curves: Curves, rival: str, description: str) -> str:
         saved = f"{by_rival - needed:.0f} labels saved ({by_rival / needed:.1f} times fewer)"
         outcome = f"{saved}; {counts}"
     by_run = mean_auc(sizes, curves.auc)
-    ahead = by_run[0] > by_run[curves.methods.index(rival)]
-    tally = f"Ahead on mean AUC in {ahead.sum()} of {len(ahead)} runs"
+    gains = by_run[0] - by_run[curves.methods.index(rival)]
+    # Curves cross, so a saving at the end can hide a loss on the way there.
+    side, runs = ("ahead", gains > 0) if gains.mean() > 0 else ("behind", gains < 0)
+    tally = f"Over the whole curve it is {side}, in {runs.sum()} of {len(runs)} runs"
     return f"Against {description}: {outcome}. {tally}."

@@ -8,8 +8,8 @@ from auctive.arrays import Floats, Ints
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.loop import Split
 
-SIZES = (10, 12, 14, 17, 20, 24, 28, 33, 39, 46, 54, 62, 70, 80, 90, 100, 112, 125, 140, 155, 170)
-SIZES += (185, 200)
+SIZES: tuple[int, ...] = (10, 12, 14, 17, 20, 24, 28, 33, 39, 46, 54, 62, 70, 80, 90, 100)
+SIZES += (112, 125, 140, 155, 170, 185, 200)
 POOL, RARE_POOL, TEST = 1500, 2500, 1500
 RARE = 0.04
 

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,12 +45,18 @@ def run(folder: Path, line: str) -> tuple[float, float, float]:
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def timings(folder: Path, n_rows: int) -> dict[str, tuple[float, float, float]]:
+def write_files(folder: Path, n_rows: int) -> np.ndarray:
     frame, labels = invented(n_rows)
     frame.write_csv(folder / "data.csv")
     frame.write_parquet(folder / "data.parquet")
     invented(n_rows // 10, first=n_rows)[0].write_csv(folder / "more.csv")
-    del frame
+    return labels
+
+
+def timings(folder: Path, n_rows: int) -> dict[str, tuple[float, float, float]]:
+    # In another process, since a command's peak memory starts from that of the one that runs it.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        labels = pool.submit(write_files, folder, n_rows).result()
 
     def fill_in() -> None:
         todo = pl.read_csv(folder / "todo.csv", infer_schema=False)

@@ -23,8 +23,8 @@ from auctive.models.gp.kernels import Kernel, Points, Term
 TOPICS, WORDS_IN_TOPICS = 48, 20_000
 TOPIC_SHARE, MEANING_SHARE = 0.3, 0.3
 ROWS_TO_CENTRE_MEANING = 500
-RARE = -2.0
-"""The probit of a typical row where positives are few, which is about 2%."""
+RARE, UNCOMMON = -2.0, -1.6
+"""Probits of a typical row, about 2% and 5%. A prior mean is one times √(1 + the variance)."""
 
 
 class WordViews:
@@ -62,13 +62,14 @@ class WordViews:
 
     def kernels(self, dense: list[Kernel]) -> list[Kernel]:
         """The kernels for the words alone, and beside those for the table's other columns."""
-        length = Term("unsaid", "linear", 4)
+        # Sharper guesses, in which a few broad topics, or a text's length, may settle much.
+        broad = Term("topics", "linear", 6), Term("unsaid", "noise", 6), Term("unsaid", "linear", 4)
         kernels = [
             # Most of the pool is then known to be negative, so what sets a positive apart from the
             # pool counts for more than what sets it apart from the near misses that were read.
-            Kernel("words, few positives", self._terms(4), mean=RARE * np.sqrt(1 + 4)),
-            Kernel("words", (*self._terms(6), length)),
-            Kernel("words, sharp", (*self._terms(30), length)),
+            Kernel("words, rare", self._terms(4), mean=RARE * 5**0.5),
+            Kernel("words, sharp", self._terms(12) + broad),
+            Kernel("words, sharp, uncommon", self._terms(12) + broad, mean=UNCOMMON * 19**0.5),
         ]
         if self._doubt is not None:
             terms = Term("columns", "linear", 4), Term("columns", "rbf", 4)

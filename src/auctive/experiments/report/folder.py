@@ -5,6 +5,7 @@ import platform
 import re
 from base64 import b64encode
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from auctive import __version__
 from auctive.data.files import write_table
 from auctive.experiments.comparison import Comparison
 from auctive.experiments.loop import Method
@@ -24,7 +24,7 @@ from auctive.experiments.report.tables import significance, tables
 
 MOST_CSV_ROWS = 1_000_000
 """More would not open in a spreadsheet, and the Parquet file has them all."""
-VERSIONS = {"auctive": __version__, "python": platform.python_version(), **LIBRARIES}
+VERSIONS = {"auctive": version("auctive"), "python": platform.python_version(), **LIBRARIES}
 
 
 def write(comparison: Comparison, folder: Path) -> Path:
@@ -77,7 +77,7 @@ def _described(method: Method) -> str:
 def _write_results(comparison: Comparison, settings: dict[str, Any], folder: Path) -> None:
     text = json.dumps(settings, indent=2, ensure_ascii=False, default=str)
     (folder / "settings.json").write_text(text, encoding="utf-8")
-    curves = comparison.curves.with_columns(auctive_version=pl.lit(__version__))
+    curves = comparison.curves.with_columns(auctive_version=pl.lit(VERSIONS["auctive"]))
     curves.write_parquet(folder / "curves.parquet", metadata={"auctive": text})
     frames = {"curves": curves, "summary": comparison.summary, "failures": comparison.failures}
     for name, frame in frames.items():

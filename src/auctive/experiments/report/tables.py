@@ -41,16 +41,17 @@ def overview(comparison: Comparison) -> Grid:
         "Mean rank": [number(rank, 2) for rank in comparison.ranking.mean_ranks],
         "Wins": [number(wins, 2) for wins in comparison.rank_wins],
     }
+    note = (
+        f"{name} is averaged over the data sets, with a 95% interval for these data sets. Wins are "
+        "those of ranked performance."
+    )
     if _active(comparison):
+        note += " Area above Random is a mean and utilisation a median."
         areas = {m: number(comparison.areas[m].mean(), 2) for m in _active(comparison)}
         ratios = {m: median_utilisation(comparison.utilisation[m]) for m in _active(comparison)}
         columns["Area above Random"] = [areas.get(method, "") for method in comparison.methods]
         columns["Utilisation"] = [ratios.get(method, "") for method in comparison.methods]
     rows = list(zip(comparison.methods, *columns.values(), strict=True))
-    note = (
-        f"{name} is averaged over the data sets, with a 95% interval for these data sets. Wins are "
-        "those of ranked performance. Area above Random is a mean and utilisation a median."
-    )
     return Grid("Overview", ["Method", *columns], [rows[m] for m in np.argsort(-means)], note)
 
 

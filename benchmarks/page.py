@@ -16,7 +16,8 @@ STOPWATCH = """() => {
   const card = document.getElementById("card");
   addEventListener("keydown", (event) => {
     const before = card.dataset.row;
-    window.took = new Promise((resolve) => {
+    window.took = new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error("No row came within two minutes.")), 120_000);
       // A task posted from a frame's callback runs once that frame is painted.
       const painted = () => setTimeout(() => resolve(performance.now() - event.timeStamp));
       const look = () =>

@@ -47,7 +47,8 @@ def test_papers_lead_with_title_and_abstract_and_are_screened_for_all(make):
     words = [f"a study of topic {i} among many others like it" for i in range(30)]
     project = make(pl.DataFrame({"notes": words, "Title": words, "Abstract": words}))
     assert cards.roles(project) == {"notes": "field", "Title": "title", "Abstract": "prose"}
-    assert opening.questions(project)["goal"] == "find-all"
+    asked = opening.questions(project)
+    assert (asked["goal"], asked["ignore"]) == ("find-all", ["notes"])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """`auctive label --terminal`: one row, one key."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +23,8 @@ LISTED, WIDEST, SHORT = 15, 110, 60
 
 
 def run(desk: Desk, who: str) -> None:
+    # Under the handler that Polars installs, Ctrl+C would not end a wait for a key.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt, EOFError):
         Loop(desk, who).run()
 
@@ -166,7 +169,9 @@ class Loop:
         roles = cards.roles(self.project)
         prose = {"title", "prose"} & set(roles.values())
         fields = [
-            Text.assemble((harmless(name), "dim"), " ", harmless(cells[name] or "–"))
+            Text.assemble(
+                (harmless(name), "dim"), " ", harmless((cells[name] or "–").replace("\n", "; "))
+            )
             for name, role in roles.items()
             if role == "field" and (cells[name] or not prose)
         ]
@@ -174,7 +179,8 @@ class Loop:
             for name in (name for name, role in roles.items() if role == part):
                 self._say(f"{cells[name] or f'({name} is blank)'}\n", style)
         for field in (field for field in fields if len(field) > SHORT):
-            self.screen.print(field)
+            # Under a text they get a line each, lest they push it off the screen.
+            self.screen.print(field, no_wrap=bool(prose), overflow="ellipsis" if prose else "fold")
         if short := [field for field in fields if len(field) <= SHORT]:
             self.screen.print(Columns(short, padding=(0, 3), column_first=True, equal=True))
 

@@ -11,6 +11,19 @@ from auctive.project.rows import as_text
 Role = Literal["title", "prose", "field", "aside"]
 TITLES = ("title", "primary_title", "article title", "document title", "subject", "headline")
 ABSTRACTS = ("abstract", "notes_abstract", "abstract note")
+KEYWORDS = ("keywords", "author keywords", "index keywords")
+BYLINE = (
+    "authors",
+    "first_authors",
+    "author",
+    "year",
+    "publication_year",
+    "journal",
+    "secondary_title",
+    "journal_name",
+    "source title",
+    "doi",
+)
 DIGITS = "1234567890"
 
 
@@ -25,6 +38,8 @@ def roles(project: Project) -> dict[str, Role]:
         title = None
 
     def role(name: str) -> Role:
+        if abstracts and name.casefold() in BYLINE:
+            return "field"
         if kinds[name] in ("ignored", "constant"):
             return "aside"
         return "title" if name == title else "prose" if name in prose else "field"

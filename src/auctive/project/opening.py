@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from auctive.data.labels import SKIPS, label_key
+import polars as pl
+
+from auctive.data.labels import MISSING, SKIPS, label_key
 from auctive.data.names import find_column
 from auctive.errors import AuctiveError
 from auctive.project import cards
@@ -15,6 +17,7 @@ from auctive.project.settings import Goal
 from auctive.project.todo import SQLITE
 
 LABEL_NAMES = ("label", "labels", "class", "target", "included", "label_included", "relevant")
+TOPIC = (*cards.TITLES, *cards.ABSTRACTS, *cards.KEYWORDS)
 MOST_CLASSES_OFFERED = 30
 
 
@@ -46,6 +49,7 @@ def describe(project: Project) -> dict[str, Any]:
     settings, kinds, keys = project.settings, project.columns, cards.keys(project.classes)
     return {
         "name": project.path.name,
+        "source": settings.source,
         "identity": settings.identity,
         "rows": len(project),
         "set_up": is_set_up(project),
@@ -61,6 +65,7 @@ def describe(project: Project) -> dict[str, Any]:
 def questions(project: Project) -> dict[str, Any]:
     """The answers to suggest, and the columns to choose from."""
     frame, fresh, columns = project.rows(), not is_set_up(project), []
+    papers = fresh and any(name.casefold() in cards.ABSTRACTS for name in frame.columns)
     suggested: dict[str, Any] = {"classes": project.classes, "ignore": [], "label": None}
     for name, kind in project.columns.items():
         if kind == "label":
@@ -71,12 +76,12 @@ def questions(project: Project) -> dict[str, Any]:
         columns.append({"name": name, "kind": kind, "examples": examples, "classes": classes})
         # Left in, a column of labels would give the answer to both the person and the model.
         named = fresh and name.casefold() in LABEL_NAMES
-        if kind == "ignored" or named:
+        # A paper's page numbers say nothing of its topic, and its notes may hold a decision.
+        if kind == "ignored" or named or (papers and name.casefold() not in TOPIC):
             suggested["ignore"].append(name)
-        if named and classes and frame[name].has_nulls() and not suggested["label"]:
+        if named and len(classes) > 1 and _partly_filled(frame[name]) and not suggested["label"]:
             suggested |= {"label": name, "classes": classes}
-    papers = any(name.casefold() in cards.ABSTRACTS for name in frame.columns)
-    goal = "find-all" if fresh and papers and len(suggested["classes"]) == 2 else None
+    goal = "find-all" if papers and len(suggested["classes"]) == 2 else None
     return suggested | {"goal": goal or project.settings.goal, "columns": columns}
 
 
@@ -106,7 +111,7 @@ def set_up(
         named = replace(settings, positive=positive, negative=None, classes=tuple(classes))
         known = replace(named, goal="rank").checked().named_classes()
         for name in as_text(frame[label]).unique(maintain_order=True):
-            if label_key(name) not in (None, *SKIPS, *map(label_key, known.names)):
+            if label_key(name) not in (None, *SKIPS, *MISSING, *map(label_key, known.names)):
                 raise AuctiveError(f"The column {label!r} holds {name!r}. Add it to the classes.")
     project.configure(positive=positive, classes=classes, columns=kinds, goal=goal)
     if label is not None:
@@ -121,7 +126,7 @@ def _classes_in(project: Project, name: str) -> list[str]:
         if len(values := as_text(cells).drop_nulls().unique()) > 2 * MOST_CLASSES_OFFERED:
             return []
     spelt = {label_key(value): value.strip() for value in values.sort()}
-    for nothing in (None, *SKIPS):
+    for nothing in (None, *SKIPS, *MISSING):
         spelt.pop(nothing, None)
     if len(spelt) == 1 and spelt.keys() <= {"0", "1"}:
         digits = next(iter(spelt.values()))[0].isdigit()
@@ -129,6 +134,10 @@ def _classes_in(project: Project, name: str) -> list[str]:
     if len(spelt) == 2:
         return [spelt[key] for key in sorted(spelt, key=lambda key: key != "1")]
     return list(spelt.values()) if len(spelt) <= MOST_CLASSES_OFFERED else []
+
+
+def _partly_filled(column: pl.Series) -> bool:
+    return any(label_key(cell) in (None, *MISSING) for cell in as_text(column).unique())
 
 
 def _is_database(path: Path) -> bool:

@@ -4,8 +4,7 @@ import { count, el } from "./dom.js";
 import { session } from "./session.js";
 
 const LONG = 48;
-const MANY = 16;
-const BRIEF = 5;
+const MANY = 24;
 const SUMMARY = 260;
 const SUMMARY_FIELDS = 8;
 
@@ -19,15 +18,13 @@ export function body({ cells }, { words = [], only = "" } = {}) {
   const wanted = (name) => name.toLowerCase().includes(only) && (cells[name] || !reading);
   const [fields, aside] = [named("field").filter(wanted), named("aside").filter(wanted)];
   const text = (name) => (cells[name] ? marked(cells[name], words) : blank(`No ${name}`));
-  // Decided by the names alone, so that a column is in the same place in every row.
-  const all = named("field");
-  const density = all.length <= MANY ? "" : all.every((name) => name.length <= BRIEF) ? " dense brief" : " dense";
-  const list = (names) =>
-    el("dl", { className: `fields${density}` },
-      names.map((name) =>
-        el("div", { className: cells[name]?.length > LONG ? "long" : "" },
-          el("dt", {}, name),
-          el("dd", { dir: "auto" }, cells[name] ? marked(cells[name], words) : blank("–")))));
+  // Under a text, a cell's lines are a list, such as of authors.
+  const value = (name) => marked(reading ? cells[name].replaceAll("\n", "; ") : cells[name], words);
+  const pair = (name) =>
+    el("div", { className: cells[name]?.length > LONG ? "long" : "" },
+      el("dt", {}, name),
+      el("dd", { dir: "auto" }, cells[name] ? value(name) : blank("–")));
+  const list = (names) => laidOut(el("dl", {}, names.map(pair)), reading);
   return [
     titles.map((name) => el("h2", { className: "title", dir: "auto" }, text(name))),
     prose.map((name) => [
@@ -60,6 +57,15 @@ export function summary({ cells }, { words = [], first = [] } = {}) {
       [...new Set(shown)].slice(0, SUMMARY_FIELDS).map((name) => [pair(name), " "]),
       prose && marked(around(cells[prose], words, SUMMARY), words)),
   ];
+}
+
+/** Decided by the names alone, so that a column is in the same place in every row. */
+function laidOut(list, reading) {
+  const names = named("field");
+  const longest = Math.max(0, ...names.map((name) => name.length));
+  list.className = `fields ${reading ? "byline" : names.length > MANY ? "dense" : "roomy"}`;
+  list.style.setProperty("--name", `${Math.min(longest, 24)}ch`);
+  return list;
 }
 
 const blank = (text) => el("span", { className: "blank" }, text);

@@ -5,7 +5,7 @@ import { $, el, fill, hint, latestOnly, number } from "./dom.js";
 import { expandable } from "./lists.js";
 import { settled } from "./outbox.js";
 import { queue } from "./queue.js";
-import { call, request, session } from "./session.js";
+import { call, on, request, session } from "./session.js";
 
 const NO_MODEL = "This comes once two classes have a label.";
 const TABLES = [
@@ -99,10 +99,14 @@ async function download(button, table, suffix) {
   button.ariaBusy = false;
 }
 
-fill($("downloads"),
-  TABLES.map(([table, name, what]) => el("div", {},
-    el("span", {}, el("b", {}, name), what),
-    Object.entries({ csv: "CSV", xlsx: "Excel" }).map(([suffix, kind]) =>
-      el("button", { ariaLabel: `${name} as ${kind}`, onclick: (event) => download(event.target, table, suffix) }, kind)))),
-  el("p", { id: "download-error", role: "alert" }));
+on("project", ({ source }) => {
+  const formats = (table) => ({ csv: "CSV", xlsx: "Excel", ...(/\.ris$/i.test(source) && table !== "history" && { ris: "RIS" }) });
+  const button = (table, name, suffix, kind) =>
+    el("button", { ariaLabel: `${name} as ${kind}`, onclick: (event) => download(event.target, table, suffix) }, kind);
+  fill($("downloads"),
+    TABLES.map(([table, name, what]) => el("div", {},
+      el("span", {}, el("b", {}, name), what),
+      Object.entries(formats(table)).map((format) => button(table, name, ...format)))),
+    el("p", { id: "download-error", role: "alert" }));
+});
 addEventListener("resize", drawChart);

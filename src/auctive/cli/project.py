@@ -42,6 +42,7 @@ def init(
     ignore: Several = None,
     column: Several = None,
     goal: Literal["rank", "find-all"] = "rank",
+    embeddings: Annotated[bool, Parameter(negative="")] = False,
     sheet: str | None = None,
     model: str = "auto",
     strategy: str = "auto",
@@ -72,6 +73,8 @@ def init(
         it is unclear, date:dmy, date:mdy, number:point or number:comma.
     goal
         rank makes the best ranking for the labels spent; find-all finds every positive soonest.
+    embeddings
+        Also read the text with a sentence model. It needs auctive[embeddings], and takes a while.
     sheet
         The sheet of a workbook.
     model
@@ -86,7 +89,7 @@ def init(
     from auctive.project import Project
     from auctive.project.founding import like_labels
 
-    with working(f"Reading {data}"):
+    with working(f"Reading {'and embedding ' * embeddings}{data}"):
         project = Project.create(
             output or data.with_suffix(".auctive"),
             data,
@@ -100,6 +103,7 @@ def init(
             strategy=strategy,
             audit_share=audit_share,
             seed=seed,
+            embeddings=embeddings,
             sheet=sheet,
             who=name,
         )

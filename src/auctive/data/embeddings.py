@@ -44,8 +44,15 @@ class Embedder:
 
     def __call__(self, texts: pl.DataFrame) -> Floats:
         vectors = self._records(texts, keyed=False)
-        matrix = np.frombuffer(b"".join(vectors), dtype="<f2").reshape(len(texts), -1)
-        return matrix.astype(np.float32)
+        if not vectors:
+            return self(pl.DataFrame({"text": [""]}))[:0]
+        cells = np.frombuffer(b"".join(vectors), dtype="<f2").astype(np.float32)
+        if len(set(map(len, vectors))) > 1 or not np.isfinite(cells).all():
+            raise AuctiveError(
+                f"The embeddings kept for {self.model} are damaged, or came from another model. "
+                "Export the labels, and make the project again."
+            )
+        return cells.reshape(len(texts), -1)
 
     def saved(self, texts: pl.DataFrame) -> bytes:
         """These rows' vectors, for `restore`."""
@@ -53,8 +60,10 @@ class Embedder:
         return len(records[0]).to_bytes(4) + b"".join(records)
 
     def restore(self, saved: bytes) -> None:
-        """Take back what `saved` gave, with the same model."""
-        size = int.from_bytes(saved[:4])
+        """Take back what `saved` gave, with the same model. Other bytes are passed over."""
+        size = int.from_bytes(saved[:4]) if isinstance(saved, bytes) else 0
+        if size <= KEY_BYTES or size % 2 or (len(saved) - 4) % size:
+            return
         for at in range(4, len(saved), size):
             self._known[saved[at : at + KEY_BYTES]] = saved[at + KEY_BYTES : at + size]
 
@@ -131,7 +140,8 @@ def _loaded(model: str) -> Callable[[str], bytes]:
 
 def _file(model: str, names: tuple[str, ...]) -> Path:
     """The first of `names` that the model has. The hub is asked only for what is not here yet."""
-    if Path(model).is_dir():
+    # A folder that came with somebody's files must not be able to stand in for the default.
+    if model != DEFAULT and Path(model).is_dir():
         if found := [Path(model, name) for name in names if Path(model, name).is_file()]:
             return found[0]
         raise AuctiveError(f"The model folder {model} needs a file {' or '.join(names)}.")

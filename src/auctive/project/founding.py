@@ -74,7 +74,7 @@ def found(path: Path, frame: pl.DataFrame, settings: Settings, who: str) -> None
     settings = with_columns_found(settings, frame)
     left_out = dict.fromkeys(like_labels(frame, settings), "ignored")
     settings = replace(settings, columns=left_out | settings.columns)
-    columns.read(frame, settings)
+    table = columns.read(frame, settings)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     if not path.parent.is_dir():
         raise AuctiveError(f"There is no folder {path.parent} to put the project in.")
@@ -89,6 +89,11 @@ def found(path: Path, frame: pl.DataFrame, settings: Settings, who: str) -> None
                 answers = recording.understood(ledger, given, labels.drop_nulls().to_list())
                 source = settings.source or None
                 recording.record(ledger, db, answers, who, source=source, key=recording.FOUNDING)
+        if settings.embeddings:
+            from auctive.project import vectors
+
+            vectors.check(table)
+            vectors.embedder(store, table)
         store.close()
         _publish(draft, path)
     finally:

@@ -146,6 +146,7 @@ class Learning:
 
     def _new(self, table: "Table", settings: Settings, choices: list[str]) -> "ActiveLearner":
         from auctive.learner import ActiveLearner
+        from auctive.project.vectors import embedder
 
         self._told, self._held, self._n_draws = {}, set(), None
         self._rng = np.random.default_rng(settings.seed)
@@ -156,6 +157,7 @@ class Learning:
             "relevance" if find_all else settings.strategy,
             positive=None if settings.classes else choices[0],
             classes=settings.classes or None,
+            embeddings=settings.embeddings and embedder(self._ledger.store, table),
             audit_share=settings.audit_share,
             random_state=self._rng,
         )

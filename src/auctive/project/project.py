@@ -60,6 +60,7 @@ class Project(Book):
         strategy: str = "auto",
         audit_share: float = 0.2,
         seed: int = 0,
+        embeddings: bool = False,
         sheet: str | None = None,
         who: str | None = None,
     ) -> Self:
@@ -68,6 +69,7 @@ class Project(Book):
         `label` is a column with any labels known so far, and `id` one that names each row.
         `positive` is the class to rank first, unless that is yes, true or 1. `classes` lists them
         all. `columns` gives the kind of any that would be misread, such as `{"zip": "category"}`.
+        `embeddings` has a sentence model read the text as well.
         """
         founding.refuse_to_overwrite(Path(path))
         frame, source = founding.frame_of(data, sheet)
@@ -85,6 +87,7 @@ class Project(Book):
             strategy=strategy,
             audit_share=audit_share,
             seed=seed,
+            embeddings=embeddings,
         )
         founding.found(Path(path), frame, settings, person(who))
         return cls(path)

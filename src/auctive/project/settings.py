@@ -36,6 +36,7 @@ class Settings:
     strategy: str = "auto"
     audit_share: float = 0.2
     seed: int = 0
+    embeddings: bool = False
 
     def checked(self) -> "Settings":
         """These settings in their one stored form, or an error that says what is wrong."""
@@ -52,6 +53,8 @@ class Settings:
             raise AuctiveError(f"The audit share is from 0 to 1, not {self.audit_share}.")
         if not isinstance(self.seed, int) or self.seed < 0:
             raise AuctiveError(f"The seed is a whole number, 0 or more, not {self.seed!r}.")
+        if not isinstance(self.embeddings, bool) or (self.embeddings and self.model != "auto"):
+            raise AuctiveError("A project's embeddings are on or off, and need the default model.")
         named = self._named()
         if named.classes and self.goal == "find-all":
             raise AuctiveError("The goal find-all needs two classes: the one to find and the rest.")

@@ -62,14 +62,21 @@ class WordViews:
 
     def kernels(self, dense: list[Kernel]) -> list[Kernel]:
         """The kernels for the words alone, and beside those for the table's other columns."""
-        # Sharper guesses, in which a few broad topics, or a text's length, may settle much.
-        broad = Term("topics", "linear", 6), Term("unsaid", "noise", 6), Term("unsaid", "linear", 4)
+        # In the sharper guesses a few broad topics, or the lack of text itself, may settle much.
+        sharp = (*self._terms(12), Term("topics", "linear", 6), Term("unsaid", "linear", 4))
         kernels = [
-            # Most of the pool is then known to be negative, so what sets a positive apart from the
-            # pool counts for more than what sets it apart from the near misses that were read.
-            Kernel("words, rare", self._terms(4), mean=RARE * 5**0.5),
-            Kernel("words, sharp", self._terms(12) + broad),
-            Kernel("words, sharp, uncommon", self._terms(12) + broad, mean=UNCOMMON * 19**0.5),
+            # Where most of the pool is negative, what sets a positive apart from the pool counts
+            # for more than what sets it apart from the near misses that were read. A row with
+            # little text keeps its variance, as noise, since nothing has ruled it out.
+            Kernel(
+                "words, rare", (*self._terms(4), Term("unsaid", "noise", 4)), mean=RARE * 5**0.5
+            ),
+            Kernel(
+                "words, sharp, uncommon",
+                (*sharp, Term("unsaid", "noise", 18)),
+                mean=UNCOMMON * 19**0.5,
+            ),
+            Kernel("words, sharp", sharp),
         ]
         if self._doubt is not None:
             terms = Term("columns", "linear", 4), Term("columns", "rbf", 4)
@@ -78,7 +85,7 @@ class WordViews:
         return kernels + dense[:1] + beside
 
     def _terms(self, amplitude: float) -> tuple[Term, ...]:
-        """Terms whose variances sum to `amplitude`. Little text is no sign of being negative."""
+        """Terms whose variances sum to `amplitude`, for a row that is fully known."""
         meaning = 0 if self._embedder is None else MEANING_SHARE * amplitude
         topics = TOPIC_SHARE * (amplitude - meaning)
         words = amplitude - meaning - topics
@@ -87,7 +94,6 @@ class WordViews:
             Term("typical", "linear", -words),
             Term("topics", "angle", topics),
             Term("meaning", "angle", meaning),
-            Term("unsaid", "noise", amplitude),
         )
         return tuple(term for term in terms if term.amplitude)
 

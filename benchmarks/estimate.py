@@ -20,7 +20,7 @@ ACTIVE_BATCHES, AUDIT = (20, 30, 40), 60
 SHARE, SHARE_BATCHES = 0.2, {50: (10, 20, 20), 200: (50, 100), 500: (100, 200)}
 HOLD_OUTS = 20
 SEEDS_FOR_GAIN = 3
-PARTS = {"audit": ("tables", 50), "share": ("tables", 5), "classes": ("multiclass", 20)}
+PARTS = {"audit": ("tables", 50), "share": ("tables", 4), "classes": ("multiclass", 10)}
 
 Result = dict[str, Any]
 
@@ -152,7 +152,7 @@ def main(
         audit: 100 active labels, then 60 audit labels. share: a fifth of all rows asked for are
         audit rows. classes: as audit, on the tables with many classes.
     seeds
-        In place of 50, 5 and 20 for those parts.
+        In place of 50, 4 and 10 for those parts.
     """
     for name in PARTS if part == "all" else [part]:
         folder, count = PARTS[name][0], seeds or PARTS[name][1]

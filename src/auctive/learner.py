@@ -71,7 +71,7 @@ class ActiveLearner:
         audit_share: float = 0.0,
         random_state: int | np.random.Generator | None = None,
     ) -> None:
-        if not isinstance(audit_share, Real) or not 0 <= audit_share <= 1:
+        if not isinstance(audit_share, float | Real) or not 0 <= audit_share <= 1:
             raise AuctiveError(f"audit_share= takes a number from 0 to 1, not {audit_share!r}.")
         self.audit_share = float(audit_share)
         self.model = model

@@ -58,7 +58,7 @@ class Estimate:
             return [f"There is no estimate of the ranking's quality: {self.reason or short}."]
         said = [
             f"On the {counted(self.unlabelled, 'unlabelled row')}, the ranking's AUC is about "
-            f"{self.auc:.2f} ({self.level * 100:g}% interval {self.low:.3f} to {self.high:.3f}), "
+            f"{self.auc:.3f} ({self.level * 100:g}% interval {self.low:.3f} to {self.high:.3f}), "
             f"judged by {counted(self.audited, 'audit label')}. Guessing gives 0.5 and a perfect "
             "ranking 1."
         ]

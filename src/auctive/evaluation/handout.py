@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from auctive.arrays import Ints, sample
+from auctive.arrays import Floats, Ints, sample
 from auctive.evaluation import design
 from auctive.evaluation.record import Record
 from auctive.strategies.choose import choose
@@ -56,7 +56,7 @@ def _draw(query: Query, record: Record, n: int) -> dict[int, float]:
         return again
     rows = sample(query.available, max(CANDIDATES, 10 * n), query.rng)
     rows = rows[~np.isin(rows, list(again))]
-    chances = np.ones(len(rows))
+    chances: Floats = np.ones(len(rows))
     if _has_model(query):
         chances = design.audit_chances(query.fit.predict(rows).probabilities.astype(np.float64))
     picks = design.draw(chances, n - len(again), query.rng)

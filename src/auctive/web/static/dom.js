@@ -13,7 +13,7 @@ export function fill(element, ...children) {
   return element;
 }
 
-export const number = (n) => n.toLocaleString("en-GB");
+export const number = new Intl.NumberFormat("en-GB").format;
 export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const hint = (text) => el("p", { className: "hint" }, text);
 export const kbd = (key) => key && el("kbd", {}, key.toUpperCase());

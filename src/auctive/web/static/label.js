@@ -34,7 +34,7 @@ function give(label) {
   $("note").value = "";
   answer(card, label, note);
   const button = [...$("choices").children].find((one) => one.label === label);
-  button?.animate({ filter: ["brightness(0.8)", "none"] }, 220);
+  button?.animate({ opacity: [0.6, 1] }, 200);
 }
 
 function takeBack() {

@@ -5,6 +5,7 @@ import { randomId } from "./dom.js";
 import { call, emit, session, stored } from "./session.js";
 
 const RETRY_MS = 1000;
+const PAINT_MS = 25;
 const prefix = () => `${session.project.identity} outbox `;
 
 export const outbox = [];
@@ -18,7 +19,8 @@ export function send(action, details) {
   stored.set(prefix() + item.key, item);
   outbox.push(item);
   emit("change");
-  flush();
+  // Once the next row is painted, since a refit on this machine would compete with that.
+  setTimeout(flush, PAINT_MS);
 }
 
 /** Take up what an earlier visit could not send. */

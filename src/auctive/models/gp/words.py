@@ -24,7 +24,7 @@ TOPICS, WORDS_IN_TOPICS = 48, 20_000
 TOPIC_SHARE, MEANING_SHARE = 0.3, 0.3
 ROWS_TO_CENTRE_MEANING = 500
 RARE, UNCOMMON = -2.0, -1.6
-"""Probits of a typical row, about 2% and 5%. A prior mean is one times √(1 + the variance)."""
+"""Probits of a typical row, about 2% and 5%."""
 
 
 class WordViews:
@@ -62,21 +62,13 @@ class WordViews:
 
     def kernels(self, dense: list[Kernel]) -> list[Kernel]:
         """The kernels for the words alone, and beside those for the table's other columns."""
-        # In the sharper guesses a few broad topics, or the lack of text itself, may settle much.
-        sharp = (*self._terms(12), Term("topics", "linear", 6), Term("unsaid", "linear", 4))
+        sharp = (*self._terms(12), Term("topics", "linear", 6))
         kernels = [
             # Where most of the pool is negative, what sets a positive apart from the pool counts
-            # for more than what sets it apart from the near misses that were read. A row with
-            # little text keeps its variance, as noise, since nothing has ruled it out.
-            Kernel(
-                "words, rare", (*self._terms(4), Term("unsaid", "noise", 4)), mean=RARE * 5**0.5
-            ),
-            Kernel(
-                "words, sharp, uncommon",
-                (*sharp, Term("unsaid", "noise", 18)),
-                mean=UNCOMMON * 19**0.5,
-            ),
-            Kernel("words, sharp", sharp),
+            # for more than what sets it apart from the near misses that were read.
+            _guess("words, rare", self._terms(4), RARE, shared=0),
+            _guess("words, sharp, uncommon", sharp, UNCOMMON, shared=0.25),
+            _guess("words, sharp", sharp, 0, shared=0.5),
         ]
         if self._doubt is not None:
             terms = Term("columns", "linear", 4), Term("columns", "rbf", 4)
@@ -96,6 +88,20 @@ class WordViews:
             Term("meaning", "angle", meaning),
         )
         return tuple(term for term in terms if term.amplitude)
+
+
+def _guess(name: str, terms: tuple[Term, ...], probit: float, shared: float) -> Kernel:
+    """A kernel under which a typical row has this probit.
+
+    A row with little text keeps its variance, since nothing has ruled it out. It has the `shared`
+    part in common with other such rows, as the lack of text may itself be news.
+    """
+    variance = sum(term.amplitude for term in terms if term.view != "typical")
+    unsaid = (
+        Term("unsaid", "linear", shared * variance),
+        Term("unsaid", "noise", (1 - shared) * variance),
+    )
+    return Kernel(name, terms + unsaid, mean=probit * (1 + variance) ** 0.5)
 
 
 def _topics(words: "sparse.csr_array", mean: Floats) -> Floats:

@@ -71,7 +71,9 @@ class Panel:
         return Panel(rows, signs, {kernel: fit(kernel) for kernel in starts})
 
     def experts(self) -> list[Expert]:
-        weights = softmax([TEMPER * p.log_evidence for p in self.posteriors.values()])
+        weights = softmax(
+            [TEMPER * p.log_evidence + np.log(k.say) for k, p in self.posteriors.items()]
+        )
         weights[weights < LEAST_WEIGHT] = 0
         return [
             Expert(kernel, p.alpha.astype(np.float32), p.root.astype(np.float32), float(weight))

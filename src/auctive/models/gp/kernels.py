@@ -33,6 +33,9 @@ class Kernel:
     lean: float = 0.0
     """How far the prior mean rises with a row's oddness."""
     mean: float = 0.0
+    constant: float = CONSTANT
+    say: float = 1.0
+    """Its weight beside the other kernels, before any evidence."""
 
     def plus(self, *terms: Term) -> "Kernel":
         return replace(self, terms=self.terms + terms)
@@ -43,7 +46,7 @@ class Kernel:
         return np.full(points["dense"].shape[0], self.mean, dtype=np.float32)
 
     def variances(self, points: Points) -> Floats:
-        total = np.full(len(points["dense"]), CONSTANT, dtype=np.float32)
+        total = np.full(len(points["dense"]), self.constant, dtype=np.float32)
         for view, shape, amplitude in self.terms:
             by_length = shape in ("linear", "angle", "noise")
             total += amplitude * (_lengths(points[view]) if by_length else 1)
@@ -59,7 +62,7 @@ class Grams:
 
     def __call__(self, kernel: Kernel) -> Floats:
         total = np.full(
-            (len(self.left["dense"]), len(self.right["dense"])), CONSTANT, dtype=np.float32
+            (len(self.left["dense"]), len(self.right["dense"])), kernel.constant, dtype=np.float32
         )
         for view, shape, amplitude in kernel.terms:
             if shape != "noise":

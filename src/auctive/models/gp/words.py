@@ -66,7 +66,8 @@ class WordViews:
         kernels = [
             # Where most of the pool is negative, what sets a positive apart from the pool counts
             # for more than what sets it apart from the near misses that were read.
-            _guess("words, rare", self._terms(4), RARE, shared=0),
+            # It starts with as much say as the two sharp guesses together.
+            replace(_guess("words, rare", self._terms(4), RARE, shared=0), say=2),
             _guess("words, sharp, uncommon", sharp, UNCOMMON, shared=0.25),
             _guess("words, sharp", sharp, 0, shared=0.5),
         ]
@@ -101,7 +102,8 @@ def _guess(name: str, terms: tuple[Term, ...], probit: float, shared: float) -> 
         Term("unsaid", "linear", shared * variance),
         Term("unsaid", "noise", (1 - shared) * variance),
     )
-    return Kernel(name, terms + unsaid, mean=probit * (1 + variance) ** 0.5)
+    # A small constant, since between them the guesses already span the shares of positives.
+    return Kernel(name, terms + unsaid, mean=probit * (1 + variance) ** 0.5, constant=1)
 
 
 def _topics(words: "sparse.csr_array", mean: Floats) -> Floats:

@@ -28,7 +28,7 @@ def hand_out(
     places = np.full(n, True) if share is None else record.audit_places(n, share, rng)
     chances = _draw(replace(query, rng=rng), record, int(places.sum()))
     rows[places] = list(chances)
-    rows[~places] = choose(strategy, _holding(query, rows[places]), int((~places).sum()))
+    rows[~places] = choose(strategy, query.holding(rows[places]), int((~places).sum()))
     record.append(
         {
             "kind": "audit" if share is None else "ask",
@@ -65,11 +65,3 @@ def _draw(query: Query, record: Record, n: int) -> dict[int, float]:
 
 def _has_model(query: Query) -> bool:
     return len(np.unique(query.labelled.labels)) > 1
-
-
-def _holding(query: Query, rows: Ints) -> Query:
-    """The query once these available rows are handed out."""
-    if not len(rows):
-        return query
-    available = np.delete(query.available, query.available.searchsorted(rows))
-    return replace(query, available=available, pending=np.append(query.pending, rows))

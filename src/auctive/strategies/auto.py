@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from auctive.arrays import Floats, Ints, sample
-from auctive.models.fit import LookAhead, Outcomes
+from auctive.models.fit import Labelled, LookAhead, Outcomes
 from auctive.models.gp.classifier import AutoFit
 from auctive.strategies.batch import expected, pick_greedily
+from auctive.strategies.checks import check_count
 from auctive.strategies.pairs import pairs_above_chance
 from auctive.strategies.query import Query
 from auctive.strategies.shortlist import FRESH, Shortlist
 from auctive.threads import single_blas
 
+BALANCED, SCARCE, MOST_TILT = 0.84, 0.54, 1.5
+"""The rarest class's labels over an even share, where the tilt is 0 and where it is 1."""
 UNSEEN_SHARE = 0.005
 WORTH_A_TRY = 0.3
 
@@ -31,6 +34,10 @@ class Auto:
     """The size of the sample of the pool whose ranking is judged."""
     _shortlist: Shortlist = field(default_factory=Shortlist, init=False, repr=False, compare=False)
 
+    def __post_init__(self) -> None:
+        check_count("candidates", self.candidates)
+        check_count("rows", self.rows)
+
     @single_blas()
     def pick(self, query: Query, n: int) -> Ints:
         nearest = self._shortlist.best(query, self.candidates + n, lambda scored: scored.margins)
@@ -45,30 +52,59 @@ class Auto:
             near = nearest[available[places] == nearest][: count // 2]
             return np.union1d(near, sample(available, count - len(near), query.rng))
 
-        rows = sample(np.arange(len(query.pool)), round(self.rows / thinning), query.rng)
+        def best(ahead: LookAhead, which: Ints) -> int:
+            return int(which[worth(ahead, which).argmax()])
+
+        rows = sample(np.arange(len(query.pool)), max(2, round(self.rows / thinning)), query.rng)
         finds = _likely_finds(query, nearest[:n], rows)
-        rest = pick_greedily(query.holding(finds), n - len(finds), candidates, rows, _best)
+        rest = pick_greedily(query.holding(finds), n - len(finds), candidates, rows, best)
         return np.append(finds, rest)
+
+
+def worth(ahead: LookAhead, which: Ints) -> Floats:
+    """Each candidate's expected gain, tilted towards doubtful rows while a class has few labels.
+
+    Left alone, the look-ahead on a rare class keeps confirming typical rows of the common one,
+    because a surprise there would change the most. That starves the model of the rare class.
+    """
+    tilt = _tilt(ahead.fit.labelled)
+
+    def utility(outcomes: Outcomes) -> Floats:
+        doubt = 1 - (outcomes.chances**2).sum(axis=1, keepdims=True)
+        return gains(outcomes) * doubt.clip(0) ** tilt
+
+    return expected(utility, ahead, which)
+
+
+def gains(outcomes: Outcomes) -> Floats:
+    """The pairs that each label would order rightly, over those of not knowing it.
+
+    Not knowing is the mean of the outcomes, rather than the present scores, so that the closed
+    form's small errors cancel. With many classes, it is the mean over them.
+    """
+    p = outcomes.probabilities
+    unknown = np.einsum("cl,clkr->ckr", outcomes.chances.astype(p.dtype), p)
+    return (pairs_above_chance(p) - pairs_above_chance(unknown)[:, None]).mean(axis=-1)
+
+
+def _counts(labelled: Labelled) -> Ints:
+    return np.bincount(labelled.labels, minlength=labelled.n_classes)
+
+
+def _tilt(labelled: Labelled) -> float:
+    balance = _counts(labelled).min() / _counts(labelled).mean()
+    return float(np.clip((BALANCED - balance) / (BALANCED - SCARCE), 0, MOST_TILT))
 
 
 def _likely_finds(query: Query, nearest: Ints, rows: Ints) -> Ints:
     """Those of `nearest` that may well be of a class too rare to show among the sampled `rows`.
 
-    The look-ahead is blind to such a class, and would spend every label on the common one.
+    The look-ahead is blind to such a class, whatever its tilt.
     """
-    counts = np.bincount(query.labelled.labels, minlength=query.labelled.n_classes)
-    if len(query.pool) <= FRESH or counts.min() > 0.9 * counts.mean():
+    if len(query.pool) <= FRESH or not _tilt(query.labelled):
         return nearest[:0]
-    chances = query.fit.predict(np.append(nearest, rows)).chances[:, counts.argmin()]
+    rarest = _counts(query.labelled).argmin()
+    chances = query.fit.predict(np.append(nearest, rows)).chances[:, rarest]
     if (chances[len(nearest) :] > 0.5).mean() > UNSEEN_SHARE:
         return nearest[:0]
     return nearest[chances[: len(nearest)] > WORTH_A_TRY]
-
-
-def utility(outcomes: Outcomes) -> Floats:
-    """Pairs ordered rightly above chance, as the mean over the ranked classes."""
-    return pairs_above_chance(outcomes.probabilities).mean(axis=-1)
-
-
-def _best(ahead: LookAhead, which: Ints) -> int:
-    return int(which[expected(utility, ahead, which).argmax()])

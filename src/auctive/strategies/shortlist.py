@@ -11,7 +11,10 @@ from auctive.strategies.query import Query
 FRESH = 10_000
 CELLS = 1_000_000
 """Scoring a row costs more with more labels, so fewer fresh rows are then drawn."""
-KEPT = 2_000
+FEWEST = 1_200
+TURNOVER = 5
+"""Once there is a list, a step need score no more than one row in this many."""
+KEPT = 600
 
 
 class Shortlist:
@@ -21,12 +24,14 @@ class Shortlist:
     """
 
     def __init__(self) -> None:
-        self.rows = np.empty(0, dtype=np.int64)
+        self.rows: Ints = np.empty(0, dtype=np.int64)
 
     def best(self, query: Query, n: int, cost: Callable[[Prediction], Floats]) -> Ints:
         """At least `n` available rows, if there are that many, from the least cost up."""
         count = min(FRESH, CELLS // len(query.labelled))
-        fresh = sample(query.available, max(count, KEPT, 2 * n), query.rng)
+        if len(self.rows):
+            count = min(count, len(query.available) // TURNOVER)
+        fresh = sample(query.available, max(count, FEWEST, 2 * n), query.rng)
         places = query.available.searchsorted(self.rows).clip(max=len(query.available) - 1)
         rows = np.union1d(fresh, query.available[places])
         self.rows = rows[smallest(cost(query.fit.predict(rows)), max(n, KEPT))]

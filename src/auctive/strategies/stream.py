@@ -7,8 +7,7 @@ from auctive.data.copies import fingerprints
 from auctive.data.table import Table
 from auctive.models.fit import Prediction
 from auctive.models.gp.classifier import AutoFit
-from auctive.strategies.auto import Auto, utility
-from auctive.strategies.batch import expected
+from auctive.strategies.auto import Auto, worth
 from auctive.strategies.query import Query
 from auctive.threads import single_blas
 
@@ -30,10 +29,10 @@ class Stream:
         self.credit += share * len(arriving)
         if self.credit < 1 - 1e-9:
             return np.empty(0, dtype=np.int64)
-        worth, usual = _worth(query, arriving)
+        measured, usual = _measured(query, arriving)
         _, distinct = np.unique(fingerprints(arriving), return_index=True)
-        order = distinct[np.argsort(-worth[distinct], kind="stable")]
-        beaten_by = (usual > worth[order, None]).mean(axis=1)
+        order = distinct[np.argsort(-measured[distinct], kind="stable")]
+        beaten_by = (usual > measured[order, None]).mean(axis=1)
         credit = self.credit - np.arange(len(order))
         taken = order[(credit > 1 - 1e-9) & ((beaten_by <= share * credit / 2) | (share == 1))]
         self.credit -= len(taken)
@@ -41,7 +40,7 @@ class Stream:
 
 
 @single_blas()
-def _worth(query: Query, arriving: Table) -> tuple[Floats, Floats]:
+def _measured(query: Query, arriving: Table) -> tuple[Floats, Floats]:
     """The default strategy's measure of the arriving rows, and of a sample of the pool's."""
     everything = np.arange(len(query.pool))
     usual = query.pool.take(sample(everything, YARDSTICK_ROWS, query.rng))
@@ -53,7 +52,7 @@ def _worth(query: Query, arriving: Table) -> tuple[Floats, Floats]:
         if not isinstance(query.fit, AutoFit):
             return -Prediction.from_probabilities(query.fit.predictor.probabilities(table)).margins
         ahead = query.fit.look_ahead_outside(table, rows)
-        return expected(utility, ahead, np.arange(len(table)))
+        return worth(ahead, np.arange(len(table)))
 
     parts = [measure(arriving.take(block)) for block in blocks(len(arriving), 1, YARDSTICK_ROWS)]
     return np.concatenate([np.empty(0), *parts]), measure(usual)

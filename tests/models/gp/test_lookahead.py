@@ -8,8 +8,7 @@ from auctive.data.reading import as_table
 from auctive.models.fit import Labelled, LookAhead
 from auctive.models.gp import AutoClassifier, classifier
 from auctive.models.gp.lookahead import normal_cdf
-from auctive.strategies.auto import utility
-from auctive.strategies.batch import expected
+from auctive.strategies.auto import worth
 
 
 def fitted(load, n=40):
@@ -36,7 +35,7 @@ def test_the_closed_form_is_near_refitting(load, monkeypatch):
     error = typical(ours.probabilities - theirs.probabilities)
     assert error < 0.002
     assert error < 0.25 * typical(theirs.probabilities - fit.predict(rows).probabilities)
-    utilities = [expected(utility, ahead, which) for ahead in (fast, slow)]
+    utilities = [worth(ahead, which) for ahead in (fast, slow)]
     assert spearmanr(*utilities).statistic > 0.75
 
 

@@ -15,7 +15,7 @@ from auctive.arrays import Floats
 from auctive.errors import AuctiveError
 
 DAMPING = 0.7
-TOLERANCE = 0.005
+TOLERANCE = 0.01
 MOST_SWEEPS = 30
 LEAST_PRECISION = 1e-6
 LOG_ROOT_TAU = 0.5 * np.log(2 * np.pi)

@@ -51,7 +51,7 @@ class Panel:
             return ep.LowRank(gram(kernel), cross(kernel), kernel.variances(cross.left))
 
         # The largest change among many sites overstates how far the fit is from settled.
-        settled = ep.TOLERANCE * np.clip(len(rows) / 100, 1, 8)
+        settled = ep.TOLERANCE * np.clip(len(rows) / 100, 1, 4)
 
         def fit(kernel: Kernel, tolerance: float = settled) -> ep.Posterior:
             means = kernel.means(cross.left)

@@ -61,12 +61,11 @@ class Grams:
         self._known: dict[tuple[str, str], Floats] = {}
 
     def __call__(self, kernel: Kernel) -> Floats:
-        total = np.full(
-            (len(self.left["dense"]), len(self.right["dense"])), kernel.constant, dtype=np.float32
-        )
+        size = len(self.left["dense"]), len(self.right["dense"])
+        total = np.full(size, kernel.constant, dtype=np.float32)
         for view, shape, amplitude in kernel.terms:
             if shape != "noise":
-                total += np.float32(amplitude) * self._shape(view, shape)
+                _add(total.ravel(), np.float32(amplitude), self._shape(view, shape).ravel())
         return total
 
     def _shape(self, view: str, shape: str) -> Floats:
@@ -115,6 +114,12 @@ def _add_products(
         for k in range(starts[i], starts[i + 1]):
             for m in range(firsts[words[k]], firsts[words[k] + 1]):
                 row[rows[m]] += cells[k] * others[m]
+
+
+@vector_kernel
+def _add(total: Floats, amplitude: np.float32, term: Floats) -> None:
+    for i in range(len(total)):
+        total[i] += amplitude * term[i]
 
 
 @vector_kernel

@@ -51,10 +51,11 @@ class Belief:
         self.start = len(among.left["dense"])
         means, variances, roots = zip(*(e.belief(to_basis) for e in experts), strict=True)
         self.mean, self.variance = np.array(means), np.array(variances)
-        self.covariance = np.array([among(expert.kernel) for expert in experts])
+        self.covariance = np.empty((len(experts), self.start, self.mean.shape[1]), np.float32)
         """By expert, candidate, and candidate or row."""
-        for covariance, root in zip(self.covariance, roots, strict=True):
-            covariance -= root[: self.start] @ root.T
+        for covariance, expert, root in zip(self.covariance, experts, roots, strict=True):
+            np.matmul(root[: self.start], root.T, out=covariance)
+            np.subtract(among(expert.kernel), covariance, out=covariance)
 
     def chance(self, which: Ints) -> Floats:
         return ndtr(self.weights @ (self.mean[:, which] / np.sqrt(1 + self.variance[:, which])))

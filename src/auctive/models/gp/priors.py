@@ -5,11 +5,16 @@ from auctive.models.gp.views import Views
 
 DENSE = (
     Kernel("relevant columns", (Term("relevant city", "laplacian", 4),)),
+    Kernel("relevant columns, sharp", (Term("relevant city", "laplacian", 16),)),
     Kernel(
-        "relevant columns, sharp",
-        (Term("relevant", "linear", 12), Term("relevant city", "laplacian", 12)),
+        "relevant columns, straight",
+        (Term("relevant", "linear", 16), Term("relevant city", "laplacian", 4)),
     ),
     Kernel("whitened", (Term("white", "linear", 1), Term("white", "narrow", 8))),
+    Kernel(
+        "whitened direction",
+        (Term("white direction", "linear", 1), Term("white direction", "narrow", 8)),
+    ),
     Kernel("direction", (Term("direction", "linear", 1), Term("direction", "rbf", 4))),
     Kernel("leading components", (Term("leading", "linear", 3), Term("leading", "laplacian", 3))),
     Kernel(

@@ -3,13 +3,14 @@
 import numpy as np
 
 from auctive.arrays import Floats, Ints
-from auctive.compiled import kernel
+from auctive.compiled import kernel, vector_kernel
 
 FLOOR = 0.25
 """A feature that no tree has used yet may still matter."""
-TREES = 100
+MOST_TREES, FEWEST_TREES = 100, 8
+ROWS_IN_ALL_TREES = 8000
 CUTS = 4
-ROWS_IN_ALL_TREES = 40_000
+MODULUS = 2**31 - 1
 
 
 def relevance(X: Floats, labels: Ints, seed: int) -> Floats:
@@ -17,62 +18,49 @@ def relevance(X: Floats, labels: Ints, seed: int) -> Floats:
     n_rows, n_features = X.shape
     if not n_features:
         return np.empty(0)
-    trees = int(np.clip(ROWS_IN_ALL_TREES // n_rows, 5, TREES))
-    tries = max(1, round(np.sqrt(n_features)))
-    gains = _gains(np.ascontiguousarray(X.T), labels, labels.max() + 1, trees, tries, CUTS, seed)
+    trees = int(np.clip(ROWS_IN_ALL_TREES // n_rows, FEWEST_TREES, MOST_TREES))
+    order = np.argsort(labels, kind="stable")
+    by_feature, tries = np.ascontiguousarray(X[order].T), round(np.sqrt(n_features))
+    gains = _gains(by_feature, labels[order].astype(np.int64), trees, tries, seed)
     return gains / (gains.mean() or 1) + FLOOR
 
 
 @kernel
-def _next(state: int) -> int:
-    """Park and Miller's generator, which is small, and the same on every machine."""
-    return state * 48271 % 2147483647
+def _gains(by_feature: Floats, labels: Ints, trees: int, tries: int, seed: int) -> Floats:
+    """Each feature's total fall in Gini impurity. A node takes the best of some random cuts.
 
-
-@kernel
-def _gains(
-    by_feature: Floats, labels: Ints, n_classes: int, trees: int, tries: int, cuts: int, seed: int
-) -> Floats:
-    """Each feature's total fall in Gini impurity. A node takes the best of some random cuts."""
+    The labels ascend, and every node keeps its rows in that order, so each class is one run.
+    """
     n_features, n_rows = by_feature.shape
-    gains, rows = np.zeros(n_features), np.arange(n_rows)
-    whole, left = np.zeros(n_classes), np.zeros(n_classes)
+    gains, x = np.zeros(n_features), np.zeros(n_rows, np.float32)
+    rows, spare = np.zeros(n_rows, np.int64), np.zeros(n_rows, np.int64)
     starts, ends = np.zeros(n_rows + 1, np.int64), np.zeros(n_rows + 1, np.int64)
-    state = seed % 2147483646 + 1
+    run_ends, state = np.zeros(n_rows + 1, np.int64), seed % (MODULUS - 1) + 1
     for _ in range(trees):
+        for i in range(n_rows):
+            rows[i] = i
         starts[0], ends[0], waiting = 0, n_rows, 1
         while waiting:
             waiting -= 1
-            start, end = starts[waiting], ends[waiting]
-            size, purity = end - start, 0.0
-            for c in range(n_classes):
-                whole[c] = 0
-            for i in range(start, end):
-                whole[labels[rows[i]]] += 1
-            for c in range(n_classes):
-                purity += whole[c] ** 2 / size
-            if purity > size - 1e-9:
-                continue
-            best_gain, best_feature, best_cut, tried = -1.0, -1, 0.0, 0
-            for _ in range(8 * tries):
+            start, size, runs = starts[waiting], ends[waiting] - starts[waiting], 0
+            for i in range(1, size + 1):
+                if i == size or labels[rows[start + i]] != labels[rows[start + i - 1]]:
+                    runs += 1
+                    run_ends[runs] = i
+            best_gain, best_feature, best_cut, tried = -1.0, -1, np.float32(0), 0
+            for _ in range(8 * tries if runs > 1 else 0):
                 state = _next(state)
-                feature = state % n_features
-                x = by_feature[feature]
-                low = high = x[rows[start]]
-                for i in range(start + 1, end):
-                    low, high = min(low, x[rows[i]]), max(high, x[rows[i]])
-                if high - low < 1e-5:
+                feature = state * n_features >> 31
+                low, high = np.float32(np.inf), np.float32(-np.inf)
+                for i in range(size):
+                    x[i] = by_feature[feature, rows[start + i]]
+                    low, high = min(low, x[i]), max(high, x[i])
+                if high - low < 1e-3:
                     continue
-                for _ in range(cuts):
+                for _ in range(min(CUTS, size - 1)):
                     state = _next(state)
-                    cut, below, gain = low + (high - low) * (state / 2147483648), 0, -purity
-                    for c in range(n_classes):
-                        left[c] = 0
-                    for i in range(start, end):
-                        left[labels[rows[i]]] += x[rows[i]] <= cut
-                        below += x[rows[i]] <= cut
-                    for c in range(n_classes):
-                        gain += left[c] ** 2 / below + (whole[c] - left[c]) ** 2 / (size - below)
+                    cut = np.float32(low + 0.999 * (high - low) * state / MODULUS)
+                    gain = _gain(x, run_ends, runs, cut)
                     if gain > best_gain:
                         best_gain, best_feature, best_cut = gain, feature, cut
                 tried += 1
@@ -81,12 +69,31 @@ def _gains(
             if best_feature < 0:
                 continue
             gains[best_feature] += best_gain
-            middle = start
-            for i in range(start, end):
-                if by_feature[best_feature, rows[i]] <= best_cut:
-                    rows[i], rows[middle] = rows[middle], rows[i]
-                    middle += 1
-            starts[waiting], ends[waiting] = start, middle
-            starts[waiting + 1], ends[waiting + 1] = middle, end
+            middle, above = start, 0
+            for i in range(start, start + size):
+                rows[middle] = spare[above] = rows[i]
+                is_below = by_feature[best_feature, spare[above]] <= best_cut
+                middle, above = middle + is_below, above + 1 - is_below
+            for i in range(above):
+                rows[middle + i] = spare[i]
+            starts[waiting + 1], ends[waiting + 1], ends[waiting] = middle, start + size, middle
             waiting += 2
     return gains
+
+
+@vector_kernel
+def _gain(x: Floats, run_ends: Ints, runs: int, cut: np.float32) -> float:
+    below, left, right, whole, size = 0, 0, 0, 0, run_ends[runs]
+    for run in range(runs):
+        count, length = 0, run_ends[run + 1] - run_ends[run]
+        for i in range(np.uint64(run_ends[run]), np.uint64(run_ends[run + 1])):
+            count += x[i] <= cut
+        below, left = below + count, left + count * count
+        right, whole = right + (length - count) ** 2, whole + length * length
+    return left / below + right / (size - below) - whole / size if below < size else -1.0
+
+
+@kernel
+def _next(state: int) -> int:
+    """Park and Miller's generator, which is small, and the same on every machine."""
+    return state * 48271 % MODULUS

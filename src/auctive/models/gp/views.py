@@ -26,6 +26,7 @@ from auctive.models.gp.words import WordViews
 ROWS_TO_FIT = 4000
 COMPONENTS, LEADING = 60, 6
 LANDMARKS, NEIGHBOUR = 256, 5
+DIRECTIONS = {"direction": "plain", "white direction": "white"}
 WIDE = 300
 """Past this many features, the principal components are found by random projection."""
 
@@ -76,7 +77,7 @@ class Lens:
 
     plain, relevant              for lengths and angles, with a mean squared length of 1
     city, relevant city          for Manhattan distances, with a mean distance of 1
-    direction                    plain, with far rows drawn in towards the unit sphere
+    direction, white direction   plain and white, with far rows drawn in towards the unit sphere
     """
 
     scales: dict[str, Floats]
@@ -104,9 +105,9 @@ class _Focused(dict[str, Any]):
         self.lens = lens
 
     def __missing__(self, view: str) -> Floats:
-        if view == "direction":
-            plain = self["plain"]
-            self[view] = plain / np.sqrt(0.3 + 0.6 * row_norms(plain, squared=True))[:, None]
+        if view in DIRECTIONS:
+            rows = self[DIRECTIONS[view]]
+            self[view] = rows / np.sqrt(0.3 + 0.6 * row_norms(rows, squared=True))[:, None]
         else:
             self[view] = self["dense"] * self.lens.scales[view]
         return self[view]

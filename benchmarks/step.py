@@ -74,10 +74,11 @@ def measure(side, rows: int, features: int, labels: int, steps: int):
 
 
 def main(*cases: str) -> None:
-    """Time the named cases, or all of them. Each side runs in a fresh process, with all the cores."""
+    """Time the named cases, or all. Each side runs in a fresh process, with all the cores."""
     print(f"{machine()}\n")
     print(
-        "| Rows | Features | Labels | Step, ms | Peer's | Ratio | First pick, s | Peer's | Peak MB | Peer's |"
+        "| Rows | Features | Labels | Step, ms | Peer's | Ratio "
+        "| First pick, s | Peer's | Peak MB | Peer's |"
     )
     print("|---" * 10 + "|")
     for case in cases or CASES:

@@ -25,7 +25,7 @@ def sample(rows: Ints, size: int, rng: np.random.Generator) -> Ints:
     return rows if len(rows) <= size else rng.choice(rows, size, replace=False)
 
 
-def smallest(values: Floats, count: int) -> Ints:
+def smallest(values: Floats | Ints, count: int) -> Ints:
     """Positions of the `count` smallest values, smallest first; the earlier wins a tie."""
     if count >= len(values):
         return np.argsort(values, kind="stable")

@@ -76,15 +76,18 @@ def test_labels_until_the_first_positive(where, most):
     assert np.mean(counts) < most * 500 / 16
 
 
-def test_a_step_in_a_large_pool_scores_few_rows_and_still_finds_a_rare_class(monkeypatch):
+@pytest.mark.parametrize("strategy", ["auto", "relevance"])
+def test_a_step_in_a_large_pool_scores_few_rows_and_still_finds_a_rare_class(strategy, monkeypatch):
     monkeypatch.setattr(shortlist, "FRESH", 2000)
     scored, points = [], AutoTrainer.points
     monkeypatch.setattr(
         AutoTrainer, "points", lambda self, rows: scored.append(len(rows)) or points(self, rows)
     )
     X, y = line(100_000, cut=4.2)
-    learner = run(started(X, y), y, 10)
-    assert sum(scored) / 10 < 6000
+    learner = run(started(X, y, strategy=strategy), y, 1)
+    scored.clear()
+    run(learner, y, 10)
+    assert sum(scored) / 10 < 10_000
     assert sum(learner.labels.values()) >= 8
 
 

@@ -1,5 +1,7 @@
 """The command line. Commands import the numerical libraries only when they run."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +30,9 @@ def build_app() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # The collector's passes over the libraries being imported take a third of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         build_app()(arguments)
     except BrokenPipeError:

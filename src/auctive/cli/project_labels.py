@@ -1,7 +1,5 @@
 """The commands that hand rows out and take labels back."""
 
-import atexit
-import gc
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,15 +23,6 @@ Output = Annotated[
     Path | None,
     Parameter(alias="-o", help="The file to write. By default, CSV on standard output."),
 ]
-
-
-def collect_seldom() -> None:
-    """Spare a command the garbage collector's passes over the libraries that it has to import.
-
-    They take about a third of the time of one that needs a model.
-    """
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
 
 
 def command(*words: object) -> str:
@@ -78,7 +67,6 @@ def ask(
     hours
         How long the rows are kept from other people.
     """
-    collect_seldom()
     from auctive.data.files import write_todo
     from auctive.project import Project
     from auctive.project.words import LABEL, count, listed

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from auctive.cli.project_labels import Flag, Output, collect_seldom, working
+from auctive.cli.project_labels import Flag, Output, working
 from auctive.cli.terminal import console, progress, remark
 from auctive.errors import AuctiveError
 
@@ -35,7 +35,6 @@ def status(
     recall
         With the goal find-all, the share of the positives to find.
     """
-    collect_seldom()
     from json import dumps
 
     from auctive.project import Project
@@ -82,7 +81,6 @@ def rank(
     scheduler
         The address of a Dask scheduler, whose workers then score a Parquet file.
     """
-    collect_seldom()
     from auctive.project import Project
     from auctive.project.ranking import check_options
 

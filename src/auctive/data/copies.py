@@ -27,7 +27,9 @@ def wordless(table: Table) -> Bools:
     """Which rows of a table of texts hold nothing at all."""
     if table.texts is None:
         return np.zeros(len(table), dtype=bool)
-    return (table.texts == "").to_numpy().all(axis=1) & np.isnan(table.values).all(axis=1)
+    return np.asarray(
+        (table.texts == "").to_numpy().all(axis=1) & np.isnan(table.values).all(axis=1)
+    )
 
 
 pool_fingerprints = once_a_table(fingerprints)

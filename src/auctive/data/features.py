@@ -88,14 +88,15 @@ class Encoding:
     def _numbers(self, table: Table) -> Floats:
         if not len(self._dates):
             return table.values.take(self._measured, axis=1) if len(self._coded) else table.values
-        turns = 2 * np.pi * (table.values[:, self._dates, None] / [365.25, 7, 1] % 1)
+        turns = 2 * np.pi * (table.values[:, self._dates, None] / np.array([365.25, 7.0, 1.0]) % 1)
         cycles = np.stack([np.sin(turns), np.cos(turns)], axis=-1).round(6)
         cycles = cycles.reshape(len(table), 6 * len(self._dates))
         return np.ascontiguousarray(np.hstack([table.values[:, self._measured], cycles]))
 
     def _place_levels(self, some: Table, start: int) -> Ints:
         """Give every level a slot: a dense column from `start` on, or -2 - its sparse column."""
-        slots, attributes, self._n_rare = [np.empty(0, dtype=np.int64)], [], 0
+        slots, self._n_rare = [np.empty(0, dtype=np.int64)], 0
+        attributes: list[int] = []
         for j in self._coded:
             arity = some.schema.arity[j]
             # After the levels come a blank, and an unseen level, which has no column.

@@ -54,6 +54,8 @@ class ForeignPredictor:
 
     def probabilities(self, table: Table) -> Floats:
         by_code = np.zeros((len(table), len(self.names)))
+        if not len(table):
+            return by_code
         codes = [list(self.names).index(name) for name in self.estimator.classes_]
         by_code[:, codes] = _probabilities(self.estimator, _inputs(self.encoder, table))
         if not np.isfinite(by_code).all():

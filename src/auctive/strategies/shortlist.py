@@ -23,7 +23,9 @@ class Shortlist:
     So the search widens as labelling goes on, and a rare class's few promising rows stay in sight.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, kept: int = KEPT, thorough: bool = False) -> None:
+        """A `thorough` list starts from the whole pool."""
+        self.kept, self.thorough = kept, thorough
         self.rows: Ints = np.empty(0, dtype=np.int64)
 
     def best(self, query: Query, n: int, cost: Callable[[Prediction], Floats]) -> Ints:
@@ -31,8 +33,10 @@ class Shortlist:
         count = min(FRESH, CELLS // len(query.labelled))
         if len(self.rows):
             count = min(count, len(query.available) // TURNOVER)
+        elif self.thorough:
+            count = len(query.available)
         fresh = sample(query.available, max(count, FEWEST, 2 * n), query.rng)
         places = query.available.searchsorted(self.rows).clip(max=len(query.available) - 1)
         rows = np.union1d(fresh, query.available[places])
-        self.rows = rows[smallest(cost(query.fit.predict(rows)), max(n, KEPT))]
+        self.rows = rows[smallest(cost(query.fit.predict(rows)), max(n, self.kept))]
         return self.rows

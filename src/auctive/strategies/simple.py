@@ -1,12 +1,15 @@
 """Strategies that need no look-ahead."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from auctive.arrays import Ints, smallest
 from auctive.models.fit import Fit
 from auctive.strategies.checks import check_count, check_two_classes
 from auctive.strategies.query import Query
+from auctive.strategies.shortlist import Shortlist
+
+ROWS_TO_SCORE_ALL = 30_000
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,17 @@ class RandomClosest:
 class Relevance:
     """The highest scores first, for finding every positive."""
 
+    _shortlist: Shortlist = field(
+        default_factory=lambda: Shortlist(kept=5000, thorough=True),
+        init=False,
+        repr=False,
+        compare=False,
+    )
+
     def pick(self, query: Query, n: int) -> Ints:
         check_two_classes("relevance", query)
+        if len(query.available) > ROWS_TO_SCORE_ALL:
+            return self._shortlist.best(query, n, lambda scored: -scored.scores[0])[:n]
         return query.available[smallest(-query.fit.predict(query.available).scores[0], n)]
 
 

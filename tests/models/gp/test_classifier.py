@@ -21,7 +21,6 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(classifier, "BASIS", 80)
     monkeypatch.setattr(classifier, "MOST_LABELS", 300)
     monkeypatch.setattr(partner, "LABELS_TO_JOIN", 150)
-    monkeypatch.setattr(partner, "EQUAL_SAY", 1200)
 
 
 def test_scores_are_calibrated_after_active_labels():

@@ -62,15 +62,6 @@ def test_the_start_does_not_change_the_end(seed):
     np.testing.assert_allclose(warm.alpha, cold.alpha, atol=1e-4)
 
 
-@given(seeds)
-def test_held_out_probits_are_near_those_of_a_fit_without_the_row(seed):
-    gram, _, signs = problem(seed, 25)
-    whole = fit(ep.Exact(gram[:25, :25]), np.zeros(25), signs)
-    without = fit(ep.Exact(gram[:24, :24]), np.zeros(24), signs[:24])
-    mean, variance = belief(without, gram[24, :24], gram[24, 24])
-    assert whole.held_out[24] == pytest.approx(mean / np.sqrt(1 + variance), abs=0.03)
-
-
 @given(seeds, st.sampled_from([10, 40]))
 def test_low_rank_is_the_exact_fit_of_its_own_kernel(seed, rank):
     gram, lean, signs = problem(seed, 40)
@@ -80,7 +71,7 @@ def test_low_rank_is_the_exact_fit_of_its_own_kernel(seed, rank):
     exact = fit(ep.Exact(implied[:40, :40]), lean, signs)
     low = fit(ep.LowRank(basis, cross[:40], gram.diagonal()[:40]), lean, signs)
     assert low.log_evidence == pytest.approx(exact.log_evidence, abs=0.01)
-    np.testing.assert_allclose(low.held_out, exact.held_out, atol=0.003)
+    np.testing.assert_allclose(low.sites, exact.sites, atol=0.003)
     np.testing.assert_allclose(
         belief(low, cross[40], gram[40, 40]),
         belief(exact, implied[40, :40], gram[40, 40]),

@@ -1,7 +1,6 @@
 """The default model, as a scikit-learn classifier and inside a pool."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -68,7 +67,7 @@ class AutoTrainer(TableTrainer):
         self.kernels = kernels_for(self.views)
         self._points = self.views(pool) if len(pool) <= ROWS_TO_KEEP else None
         self._panels: dict[int, Panel] = defaultdict(Panel)
-        self._refreshed: tuple[Labelled, Mixture] | None = None
+        self._last_slow_parts: tuple[Labelled, Lens, list[Partner | None]] | None = None
 
     def points(self, rows: Ints) -> Points:
         return (
@@ -79,44 +78,35 @@ class AutoTrainer(TableTrainer):
     def fit(self, labelled: Labelled) -> Fit:
         sampled = _balanced(labelled, MOST_LABELS)
         rows, labels = labelled.rows[sampled], labelled.labels[sampled]
-        points, refreshed = self.points(rows), self._refreshed
-        if refreshed is not None and _barely_grown(refreshed[0], labelled):
-            lens, partners = refreshed[1].lens, refreshed[1].partners
-        else:
-            lens, partners = (
-                Lens.of(self.views, relevance(points["dense"], labels, self.seed)),
-                None,
-            )
+        codes = [1] if labelled.n_classes == 2 else list(range(labelled.n_classes))
+        points = self.points(rows)
+        lens, partners = self._slow_parts(labelled, sampled, points, codes)
         cross = gram = Grams(*[lens(points)] * 2)
         if len(rows) > BASIS:
             basis = lens(take(points, _balanced(labelled, BASIS)[sampled]))
             cross, gram = Grams(cross.left, basis), Grams(basis, basis)
-        codes = [1] if labelled.n_classes == 2 else list(range(labelled.n_classes))
-        panels = {
-            code: self._panels[code].refitted(
-                self.kernels, rows, 2.0 * (labels == code) - 1, cross, gram
-            )
-            for code in codes
-        }
-        self._panels.update(panels)
-        experts = [panel.experts() for panel in panels.values()]
-        mixture = Mixture(self.views, lens, gram.right, experts, partners or [None] * len(codes))
-        if partners is None and len(rows) > BASIS:
-            mixture = replace(mixture, partners=self._partners(mixture, labelled, sampled, panels))
-            self._refreshed = labelled, mixture
-        return AutoFit(self, labelled, mixture)
+        experts = []
+        for code in codes:
+            signs = np.where(labels == code, 1.0, -1.0)
+            panel = self._panels[code].refitted(self.kernels, rows, signs, cross, gram)
+            self._panels[code] = panel
+            experts.append(panel.experts())
+        return AutoFit(self, labelled, Mixture(self.views, lens, gram.right, experts, partners))
 
-    def _partners(
-        self, alone: Mixture, labelled: Labelled, sampled: Bools, panels: dict[int, Panel]
-    ) -> list[Partner | None]:
-        points, others = self.points(labelled.rows), np.flatnonzero(~sampled)
-        held_out = np.empty((len(panels), len(labelled)))
-        held_out[:, sampled] = [panel.held_out() for panel in panels.values()]
-        held_out[:, others] = alone.by_block(len(others), lambda block: take(points, others[block]))
-        return [
-            fit_partner(points, probits, labelled.labels == code, sampled, self.seed)
-            for code, probits in zip(panels, held_out, strict=True)
-        ]
+    def _slow_parts(
+        self, labelled: Labelled, sampled: Bools, points: Points, codes: list[int]
+    ) -> tuple[Lens, list[Partner | None]]:
+        """The columns' relevance and the partners. With many labels, a few more change neither."""
+        last = self._last_slow_parts
+        if last is not None and _barely_grown(last[0], labelled):
+            return last[1:]
+        lens = Lens.of(self.views, relevance(points["dense"], labelled.labels[sampled], self.seed))
+        if len(labelled) <= BASIS:
+            return lens, [None] * len(codes)
+        everyone = points if sampled.all() else self.points(labelled.rows)
+        partners = [fit_partner(everyone, labelled.labels == c, sampled, self.seed) for c in codes]
+        self._last_slow_parts = labelled, lens, partners
+        return lens, partners
 
 
 class AutoFit(Fit):
@@ -147,7 +137,7 @@ def _balanced(labelled: Labelled, count: int) -> Bools:
 
 
 def _barely_grown(before: Labelled, now: Labelled) -> bool:
-    """Whether `now` only adds so few labels that the relevance and the partners still hold."""
+    """Whether `now` holds every label of `before`, and hardly any more."""
     if not len(before) <= len(now) <= (1 + GROWTH_TO_REFRESH) * len(before):
         return False
     _, old, new = np.intersect1d(before.rows, now.rows, return_indices=True)

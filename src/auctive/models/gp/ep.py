@@ -30,8 +30,6 @@ class Posterior:
     root: Floats
     sites: Floats
     """τ and ν for each label, from which the next fit can start."""
-    held_out: Floats
-    """The probit at each labelled row, without its own label."""
     log_evidence: float
 
 
@@ -86,7 +84,7 @@ def propagate(
     log_evidence = log_density + (log_chance + (np.log(widened) + misfit) / 2).sum()
     if not np.isfinite(log_evidence):
         raise AuctiveError("The default model could not be fitted: its evidence is not a number.")
-    return Posterior(alpha, root, sites, (mean + lean) / np.sqrt(1 + variance), log_evidence)
+    return Posterior(alpha, root, sites, log_evidence)
 
 
 class Exact:

@@ -38,7 +38,7 @@ class Panel:
         same = self.signs[old] == signs[new]
         old, new = old[same], new[same]
         changes = self.changes + len(rows) + len(self.rows) - 2 * len(new)
-        starts = {kernel: np.zeros((2, len(rows))) for kernel in kernels}
+        starts: dict[Kernel, Floats] = {kernel: np.zeros((2, len(rows))) for kernel in kernels}
         for kernel, posterior in self.posteriors.items():
             starts[kernel][:, new] = posterior.sites[:, old]
 
@@ -82,9 +82,3 @@ class Panel:
             )
             if weight
         ]
-
-    def held_out(self) -> Floats:
-        """The mixture's probit at each labelled row, without that row's label."""
-        return np.sum(
-            [e.weight * self.posteriors[e.kernel].held_out for e in self.experts()], axis=0
-        )

@@ -1,7 +1,7 @@
 """With thousands of labels, a second model learns what the Gaussian processes miss.
 
 They are then of low rank, and fitted to a sample of the labels at most. The partner sees every
-label, with the processes' held-out probit as one more feature.
+label: boosted trees for a table, and logistic regression for words.
 """
 
 from dataclasses import dataclass
@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
 
 from auctive.arrays import Bools, Floats
 from auctive.models.gp.kernels import Points
@@ -18,10 +16,9 @@ from auctive.models.gp.kernels import Points
 LOGITS_A_PROBIT = 1.7
 FEWEST_OF_A_CLASS = 20
 LABELS_TO_JOIN = 1200
-LABELS_TO_JOIN_ON_WORDS = 640
-"""Sooner, since text loses more than a table does to a low rank."""
-EQUAL_SAY = 1200
-"""The partner has half the say this many labels after it joins, and none when it joins."""
+MOST_SAY, HALF_WAY = 0.9, 900
+HALF_WAY_ON_WORDS = 4000
+"""Its say is 0 when it joins, and half the most this many labels later."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,38 +29,45 @@ class Partner:
     """Added to the processes' probit, where their sample of the labels favoured one class."""
 
     def blend(self, points: Points, probits: Floats) -> Floats:
-        own = self.estimator.decision_function(_inputs(points, probits)) / LOGITS_A_PROBIT
+        own = self.estimator.decision_function(_inputs(points)) / LOGITS_A_PROBIT
         return (1 - self.weight) * (probits + self.shift) + self.weight * own
 
 
-def fit_partner(
-    points: Points, held_out: Floats, is_positive: Bools, sampled: Bools, seed: int
-) -> Partner | None:
+def fit_partner(points: Points, is_positive: Bools, sampled: Bools, seed: int) -> Partner | None:
     """A partner for one class against the rest, where there are enough labels for one."""
-    counts = np.bincount(is_positive, minlength=2)
-    extra = len(is_positive) - (LABELS_TO_JOIN_ON_WORDS if "words" in points else LABELS_TO_JOIN)
-    if extra <= 0 or (counts.min() < FEWEST_OF_A_CLASS and sampled.all()) or not counts.min():
+    counts, extra = np.bincount(is_positive, minlength=2), len(is_positive) - LABELS_TO_JOIN
+    enough = bool(counts.min() >= FEWEST_OF_A_CLASS)
+    if extra <= 0 or not counts.min() or (sampled.all() and not enough):
         return None
+    # Imported here, since they are slow to load and most runs never need them.
+    from sklearn.ensemble import HistGradientBoostingClassifier
+    from sklearn.linear_model import LogisticRegression
+
     if "words" in points:
-        estimator = LogisticRegression(C=10, solver="liblinear", random_state=seed)
+        estimator, half_way = LogisticRegression(C=10, solver="liblinear"), HALF_WAY_ON_WORDS
     else:
+        half_way = HALF_WAY
         estimator = HistGradientBoostingClassifier(
-            learning_rate=0.12,
-            l2_regularization=5,
+            max_iter=500 if enough else 50,
+            early_stopping=enough,
+            n_iter_no_change=25,
             max_features=0.5,
-            early_stopping=bool(counts.min() >= FEWEST_OF_A_CLASS),
-            random_state=seed,
+            min_samples_leaf=10,
+            l2_regularization=1,
         )
-    estimator.fit(_inputs(points, held_out), is_positive)
+    estimator.set_params(random_state=seed).fit(_inputs(points), is_positive)
     kept = np.bincount(is_positive[sampled], minlength=2) / counts
     shift = np.log(kept[0] / kept[1]) / LOGITS_A_PROBIT
-    return Partner(estimator, extra / (extra + EQUAL_SAY), float(shift))
+    return Partner(estimator, MOST_SAY * extra / (extra + half_way), float(shift))
 
 
-def _inputs(points: Points, probits: Floats) -> Any:
-    dense = np.column_stack([points["dense"], probits])
+def _inputs(points: Points) -> Any:
     if "words" not in points:
-        return dense
-    joined = sparse.hstack([sparse.csr_array(dense / 4), points["words"]], format="csr")
+        return points["dense"]
+    parts = [
+        points["dense"] / 4,
+        *(points[v] for v in ("words", "columns", "meaning") if v in points),
+    ]
+    joined = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
     joined.indices, joined.indptr = sparse.safely_cast_index_arrays(joined)
     return joined

@@ -31,15 +31,15 @@ class WordViews:
     def __init__(self, some: Table, words: "sparse.csr_array", embedder: Embedder | None) -> None:
         """`some` is a sample of the pool in random order, and `words` its sparse features."""
         self._embedder = embedder
-        self._doubt = self._column_scales = None
+        self._doubt, self._column_scales = None, np.empty(0)
         if some.sparse is not None:
-            self._column_scales = _column_scales(words)
+            self._column_scales = _column_scales(words).astype(np.float64)
             self._doubt = doubt(words)
             words = shrunk(words, self._doubt)
         self._mean = _unit(words.sum(axis=0)[None])[0]
         self._in_topics = smallest(-np.bincount(words.indices), WORDS_IN_TOPICS)
         self._topics = _topics(words[:, self._in_topics], self._mean[self._in_topics])
-        if embedder is not None:
+        if embedder is not None and some.texts is not None:
             self._mean_meaning = embedder(some.texts[:ROWS_TO_CENTRE_MEANING]).mean(axis=0)
 
     def __call__(self, table: Table, words: "sparse.csr_array") -> Points:
@@ -56,7 +56,7 @@ class WordViews:
         points["words"], points["typical"] = rescaled(words, stretch[:, 0]), typical * stretch
         points["topics"] = known * _unit(words[:, self._in_topics] @ self._topics)
         points["unsaid"] = np.sqrt(np.maximum(1 - known**2, 0))
-        if self._embedder is not None:
+        if self._embedder is not None and table.texts is not None:
             points["meaning"] = known * _unit(self._embedder(table.texts) - self._mean_meaning)
         return points
 

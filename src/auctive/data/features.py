@@ -107,7 +107,7 @@ class Encoding:
                 slot[:-1] = -2 - self._n_rare - np.arange(arity + 1)
                 self._n_rare += arity + 1
             slot[np.sort(common)] = start + len(attributes) + np.arange(len(common))
-            attributes += [j] * len(common)
+            attributes += [int(j)] * len(common)
             slots.append(slot)
         self._slots = np.concatenate(slots)
         self._first_slot = np.cumsum([len(slot) for slot in slots])[:-1]

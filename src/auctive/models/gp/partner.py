@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.special import log_expit, log_ndtr, ndtri_exp
 
 from auctive.arrays import Bools, Floats
 from auctive.models.gp.kernels import Points
 
-LOGITS_A_PROBIT = 1.7
 FEWEST_OF_A_CLASS = 20
 LABELS_TO_JOIN = 1200
 MOST_SAY, HALF_WAY = 0.9, 900
@@ -26,11 +26,13 @@ class Partner:
     estimator: Any
     weight: float
     shift: float
-    """Added to the processes' probit, where their sample of the labels favoured one class."""
+    """Added to the processes' log-odds, where their sample of the labels favoured one class."""
 
     def blend(self, points: Points, probits: Floats) -> Floats:
-        own = self.estimator.decision_function(_inputs(points)) / LOGITS_A_PROBIT
-        return (1 - self.weight) * (probits + self.shift) + self.weight * own
+        """The probit of the two models' mean log-odds."""
+        theirs = log_ndtr(probits) - log_ndtr(-probits) + self.shift
+        own = self.estimator.decision_function(_inputs(points))
+        return ndtri_exp(log_expit((1 - self.weight) * theirs + self.weight * own))
 
 
 def fit_partner(points: Points, is_positive: Bools, sampled: Bools, seed: int) -> Partner | None:
@@ -57,7 +59,7 @@ def fit_partner(points: Points, is_positive: Bools, sampled: Bools, seed: int) -
         )
     estimator.set_params(random_state=seed).fit(_inputs(points), is_positive)
     kept = np.bincount(is_positive[sampled], minlength=2) / counts
-    shift = np.log(kept[0] / kept[1]) / LOGITS_A_PROBIT
+    shift = np.log(kept[0] / kept[1])
     return Partner(estimator, MOST_SAY * extra / (extra + half_way), float(shift))
 
 

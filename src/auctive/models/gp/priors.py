@@ -9,6 +9,8 @@ DENSE = (
     Kernel(
         "relevant columns, straight",
         (Term("relevant", "linear", 16), Term("relevant city", "laplacian", 4)),
+        # Relevance comes from the same labels, which flatters this guess's evidence most.
+        say=0.25,
     ),
     Kernel("whitened", (Term("white", "linear", 1), Term("white", "narrow", 8))),
     Kernel(

@@ -13,7 +13,7 @@ from auctive.models.gp.partner import Partner
 from auctive.models.gp.views import Lens, Views
 from auctive.threads import in_parallel
 
-TEMPER = 0.35
+TEMPER = 0.5
 """The power of the evidence in a weight. No kernel is the truth, so none should win outright."""
 CELLS_A_BLOCK = 400_000
 

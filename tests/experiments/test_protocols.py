@@ -121,6 +121,7 @@ def test_many_classes_before_all_have_been_seen(make_dataset, method):
         ("yardstik", {}, "Did you mean 'yardstick'"),
         ("yardstick", {"folds": 3}, "no setting 'folds'"),
         ("yardstick", {"repeats": 0}, "repeats is a whole number"),
+        ("yardstick", {"flipped": "some"}, "flipped is a number from 0 to 1"),
         ("yardstick", {"budget": 10}, "nothing to ask for"),
         ("auc-study", {"start": 115}, "nothing to ask for"),
         ("auc-study", {"folds": 70}, "70 or more rows of each class"),

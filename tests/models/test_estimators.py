@@ -138,8 +138,8 @@ def test_free_text_is_refused(estimator):
 @pytest.mark.parametrize(
     ("name", "options", "y", "message"),
     [
-        ("forest-10", {"n_trees": 0}, [0, 1], "n_trees= takes a whole number from 1"),
-        ("c45", {"confidence": 25}, [0, 1], "confidence= takes a number"),
+        ("forest-10", {"n_trees": 0}, [0, 1], "n_trees is a whole number, 1 or more"),
+        ("c45", {"confidence": 25}, [0, 1], "confidence is a number"),
         ("nb-modl-modl", {"numbers": "with"}, [0, 1], "Did you mean 'width'"),
         ("c45", {}, [0, 1, 0], "2 rows but y has 3"),
         ("c45", {}, ["yes", None], "blank in row 1"),
@@ -148,3 +148,11 @@ def test_free_text_is_refused(estimator):
 def test_bad_input_is_named(name, options, y, message):
     with pytest.raises(AuctiveError, match=message):
         make_model(name, **options).fit([[0.0], [1.0]], y)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("svm", "Did you mean 'gamma'"), ("naive-bayes", "has no options")]
+)
+def test_an_unknown_option_is_named(name, message):
+    with pytest.raises(AuctiveError, match=message):
+        make_model(name, gama=1)

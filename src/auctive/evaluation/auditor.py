@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from auctive.evaluation.gain import expected_gain
 from auctive.evaluation.measure import Audit, measure, simulations, weights
 from auctive.evaluation.record import Evidence, Record
 from auctive.models.fit import Fit, Labelled, Trainer
+from auctive.models.options import whole
 from auctive.strategies.query import Query
 
 MOST_SCORED = 20_000
@@ -43,7 +44,7 @@ class Auditor:
         if level > HIGHEST_LEVEL:
             raise AuctiveError(f"level can be {HIGHEST_LEVEL} at most, but it is {level!r}.")
         if depth is not None:
-            _check_count("depth", depth, least=1)
+            whole("depth", depth)
         blank = replace(self._blank, level=float(level))
         if blank.needed or blank.reason:
             return blank
@@ -54,7 +55,7 @@ class Auditor:
         self, labels: int, recall: float | None, confidence: float, share: float | None
     ) -> Advice:
         """`share` is the audit share, or None where the strategy does not read from the top."""
-        _check_count("labels", labels, least=1)
+        whole("labels", labels)
         _check_share("confidence", confidence)
         if recall is None:
             return Advice(int(labels), self._gain(labels))
@@ -171,8 +172,3 @@ def _spare(trainer: Trainer) -> Trainer:
 def _check_share(name: str, value: object) -> None:
     if not isinstance(value, Real) or not 0 < float(value) < 1:
         raise AuctiveError(f"{name} must lie between 0 and 1, such as 0.9, but it is {value!r}.")
-
-
-def _check_count(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise AuctiveError(f"{name} must be a whole number, {least} or more, not {value!r}.")

@@ -1,8 +1,7 @@
 """How a data set becomes trials: the yardstick, and each study's own way."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from auctive.experiments.loop import Split
 from auctive.experiments.runner import Trial
 from auctive.experiments.statistics import alc
 from auctive.experiments.yardstick import SIZES, mean_auc, yardstick_split
+from auctive.models.options import whole, within
 
 LEAST = {"repeats": 1, "seed": 0, "budget": 2, "start": 1, "folds": 2, "batch": 1}
 
@@ -144,20 +144,13 @@ def make_protocol(name: str, **settings: Any) -> Protocol:
     if name not in PROTOCOLS:
         raise unknown("protocol", name, PROTOCOLS)
     given = {key: value for key, value in settings.items() if value is not None}
-    for key in given:
+    for key, value in given.items():
         if key not in PROTOCOLS[name].__match_args__:
             raise AuctiveError(f"The {name} protocol has no setting {key!r}. Leave it out.")
-    check_counts(given, LEAST)
-    if not 0 <= given.get("flipped", 0) <= 1:
-        raise AuctiveError(f"flipped is a share, from 0 to 1, not {given['flipped']}.")
+        if key in LEAST:
+            whole(key, value, LEAST[key])
+    within("flipped", given.get("flipped", 0), 0, 1)
     return PROTOCOLS[name](**given)
-
-
-def check_counts(given: Mapping[str, Any], least: Mapping[str, int]) -> None:
-    for key in given.keys() & least.keys():
-        value = given[key]
-        if value is not None and not (isinstance(value, Integral) and int(value) >= least[key]):
-            raise AuctiveError(f"{key} is a whole number, {least[key]} or more, not {value!r}.")
 
 
 def trials_of(protocol: Protocol, datasets: Sequence[Dataset]) -> list[Trial]:

@@ -7,6 +7,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from numbers import Integral
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +61,7 @@ class Runner:
     """After this long no more runs are started."""
 
     def __post_init__(self) -> None:
-        if self.jobs == 0:
+        if not isinstance(self.jobs, Integral) or self.jobs == 0:
             raise AuctiveError("The number of jobs is 1 or more, or -1 for every core.")
 
     def __call__(self, runs: Sequence[Run]) -> Outcomes:

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from auctive.errors import unknown
+from auctive.errors import AuctiveError, unknown
 
 _KHIOPS = {
     f"{prefix}-{numbers}-{categories}": (
@@ -38,4 +38,9 @@ def make_model(name: str, **options: Any) -> Any:
     if name not in MODELS:
         raise unknown("model", name, MODELS)
     path, settings = MODELS[name]
-    return resolve_name(f"auctive.models.{path}")(**settings).set_params(**options)
+    model = resolve_name(f"auctive.models.{path}")(**settings)
+    for option in options.keys() - model.get_params():
+        if not model.get_params():
+            raise AuctiveError(f"The model {name!r} has no options. Leave out {option}.")
+        raise unknown(f"{name} option", option, model.get_params())
+    return model.set_params(**options)

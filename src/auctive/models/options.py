@@ -1,4 +1,4 @@
-"""Checks of a learner's parameters, made when it is fitted."""
+"""Checks of parameters. A learner makes them when it is fitted."""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
@@ -12,15 +12,15 @@ from auctive.errors import AuctiveError, unknown
 Choice = TypeVar("Choice")
 
 
-def whole(name: str, value: Any, least: int) -> int:
+def whole(name: str, value: Any, least: int = 1) -> int:
     if not isinstance(value, Integral) or int(value) < least:
-        raise AuctiveError(f"{name}= takes a whole number from {least} up, not {value!r}.")
+        raise AuctiveError(f"{name} is a whole number, {least} or more, not {value!r}.")
     return int(value)
 
 
 def within(name: str, value: Any, low: float, high: float) -> float:
     if not isinstance(value, Real) or not low <= float(value) <= high:
-        raise AuctiveError(f"{name}= takes a number from {low:g} to {high:g}, not {value!r}.")
+        raise AuctiveError(f"{name} is a number from {low:g} to {high:g}, not {value!r}.")
     return float(value)
 
 

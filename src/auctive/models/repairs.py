@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from auctive.models.classifier import TableClassifier, TableTrainer
 from auctive.models.fit import Fit, Labelled, LookAhead, Outcomes, Prediction, Predictor
 from auctive.models.foreign import trainer_for
 from auctive.models.names import make_model
+from auctive.models.options import whole
 
 WITHIN_BIN = 1e-6
 """The weight left to the model's own probability, so that rows in one bin keep their order."""
@@ -60,7 +60,7 @@ class Bagged(Repair):
 
     def repaired(self, trainer: RepairTrainer, labelled: Labelled) -> Fit:
         rng = np.random.default_rng(self.random_state)
-        samples = (labelled.resampled(rng) for _ in range(_count("members", self.members)))
+        samples = (labelled.resampled(rng) for _ in range(whole("members", self.members)))
         return BaggedFit(trainer, labelled, [trainer.inner.fit(sample) for sample in samples])
 
 
@@ -112,7 +112,7 @@ class Binned(Repair):
         self.bins = bins
 
     def repaired(self, trainer: RepairTrainer, labelled: Labelled) -> Fit:
-        return BinnedFit(trainer, trainer.inner.fit(labelled), _count("bins", self.bins))
+        return BinnedFit(trainer, trainer.inner.fit(labelled), whole("bins", self.bins))
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,9 +159,3 @@ def _bin(scores: Floats, positive: Any, bins: int) -> tuple[Floats, Floats]:
     edges = (ordered[cuts - 1] + ordered[cuts]) / 2
     within = edges.searchsorted(scores)
     return edges, np.bincount(within, weights=positive) / np.bincount(within)
-
-
-def _count(option: str, value: Any) -> int:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise AuctiveError(f"{option}= takes a whole number, 1 or more, not {value!r}.")
-    return int(value)

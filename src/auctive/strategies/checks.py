@@ -1,14 +1,10 @@
 """How strategies refuse settings and tasks that they cannot work with."""
 
-from numbers import Integral
-
 from auctive.errors import AuctiveError
+from auctive.models.options import whole
 from auctive.strategies.query import Query
 
-
-def check_count(option: str, value: object, least: int = 1) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise AuctiveError(f"{option}= takes a whole number, {least} or more, not {value!r}.")
+check_count = whole
 
 
 def check_two_classes(name: str, query: Query) -> None:

@@ -8,9 +8,10 @@ from auctive.errors import AuctiveError
 from auctive.experiments.comparing import crossed
 from auctive.experiments.comparison import Comparison
 from auctive.experiments.datasets import Dataset
-from auctive.experiments.protocols import Protocol, check_counts, trials_of
+from auctive.experiments.protocols import Protocol, trials_of
 from auctive.experiments.results import Results
 from auctive.experiments.runner import Run, Runner, Trial
+from auctive.models.options import whole
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ class Size:
     """Only these."""
 
     def __post_init__(self) -> None:
-        counts = ("repeats", "side_repeats", "folds", "queries")
-        check_counts({name: getattr(self, name) for name in counts}, dict.fromkeys(counts, 1))
+        for name in ("repeats", "side_repeats", "folds", "queries"):
+            if (count := getattr(self, name)) is not None:
+                whole(name, count)
 
     @property
     def is_reduced(self) -> bool:

@@ -24,7 +24,6 @@ SETTINGS = {
 }
 DOUBTFUL_GAMMAS = {"breast-cancer": 8, "credit-a": 1, "credit-g": 1}
 """The leading digit of each γ whose exponent is hard to read."""
-GAUSSIAN_AUCS = {"gaussian-0-5": (0.75, 0.80), "gaussian-0-10": (0.95, 0.96)}
 
 AREAS = {
     "svm, closest": (1.50, 0.12, -0.48, 2.35, 1.78, -0.90, 2.63, 0.02, 1.11),

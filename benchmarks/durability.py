@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from auctive import AuctiveError, Project
+from benchmarks import print_header, print_row
 
 ROWS, BATCH = 2000, 5
 
@@ -124,11 +125,11 @@ def main(kills: int = 200, processes: int = 8, small_disk: Path | None = None) -
     small_disk
         A folder on a disk of about a megabyte, to be filled. Without one, a size limit stands in.
     """
-    print("| Trial | Labels acknowledged | Batches lost or torn | Remark |\n|---|---|---|---|")
+    print_header("Trial", "Labels acknowledged", "Batches lost or torn", "Remark")
     with TemporaryDirectory() as folder, TemporaryDirectory(dir=small_disk) as small:
         labels, found, torn = killed(Path(folder), kills)
-        print(f"| A writer killed {kills} times | {labels:,} | {found} | {torn} in mid-write |")
+        print_row(f"A writer killed {kills} times", f"{labels:,}", found, f"{torn} in mid-write")
         labels, found = together(Path(folder), processes, 100)
-        print(f"| {processes} processes at once | {labels:,} | {found} | |")
+        print_row(f"{processes} processes at once", f"{labels:,}", found, "")
         labels, found, error = filled(Path(small), limit=small_disk is None)
-        print(f"| A full disk | {labels:,} | {found} | {error} |")
+        print_row("A full disk", f"{labels:,}", found, error)

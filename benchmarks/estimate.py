@@ -13,7 +13,7 @@ from auctive.experiments.datasets import Dataset
 from auctive.experiments.loop import auc
 from auctive.experiments.methods import Active
 from auctive.experiments.yardstick import yardstick_split
-from benchmarks import SHARED
+from benchmarks import SHARED, print_header, print_row
 
 LEAST_ROWS, LEAST_POSITIVES = 200, 10
 ACTIVE_BATCHES, AUDIT = (20, 30, 40), 60
@@ -130,10 +130,10 @@ def _summary(results: pl.DataFrame, by: str) -> pl.DataFrame:
 
 
 def _show(title: str, frame: pl.DataFrame) -> None:
-    print(f"\n{title}\n\n| {' | '.join(frame.columns)} |\n|{'---|' * frame.width}")
+    print(f"\n{title}\n")
+    print_header(*frame.columns)
     for row in frame.iter_rows():
-        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print_row(*(f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row))
 
 
 def main(

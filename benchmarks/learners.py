@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from auctive.data.reading import as_table
 from auctive.models.names import FEW_LABELS_STUDY, make_model
-from benchmarks import SHARED, machine
+from benchmarks import SHARED, machine, print_header, print_row
 
 DRIVERS = Path(__file__).parent / "drivers"
 WEKA = {
@@ -134,14 +134,13 @@ def khiops_times(frame: pl.DataFrame, python: Path, folder: Path) -> dict[str, f
 
 
 def report(times: dict, models: tuple[str, ...], sizes: tuple[int, ...]) -> None:
-    print("| Learner |", " | ".join(f"{size:,} rows" for size in sizes), "|")
-    print("|---" * (len(sizes) + 1) + "|")
+    print_header("Learner", *(f"{size:,} rows" for size in sizes))
     for model in models:
-        print(f"| `{model}` |", " | ".join(_cell(*times[model, size]) for size in sizes), "|")
+        print_row(f"`{model}`", *(_cell(*times[model, size]) for size in sizes))
     pairs = [[times[model, size] for model in models] for size in sizes]
     ratios = [[theirs / ours for ours, theirs in column if theirs] for column in pairs]
     for name, summary in (("Geometric mean", geometric_mean), ("Least", min)):
-        print(f"| {name} |", " | ".join(f"{summary(r):.1f}×" if r else "" for r in ratios), "|")
+        print_row(name, *(f"{summary(r):.1f}×" if r else "" for r in ratios))
 
 
 def _cell(ours: float, theirs: float | None) -> str:

@@ -18,7 +18,7 @@ from auctive.experiments.datasets import Dataset
 from auctive.models.fit import Labelled
 from auctive.models.names import make_model
 from auctive.strategies.simple import closest
-from benchmarks import SHARED, machine
+from benchmarks import SHARED, machine, print_header, print_row
 
 MODELS = ("naive-bayes", "svm")
 STRATEGIES = ("ers-cs", "estauc-cs")
@@ -46,25 +46,26 @@ def main(
         Count processor time, for a busy machine, rather than wall time.
     """
     print(f"{machine()}, one thread, {'CPU' if cpu else 'wall'} time\n")
-    print("| Table | Model | Strategy | MonteCarloEER, ms | Ours, ms | Times faster | First, ms |")
-    print("|---|---|---|--:|--:|--:|--:|")
+    header = "MonteCarloEER, ms", "Ours, ms", "Times faster", "First, ms"
+    print_header("Table", "Model", "Strategy", *header, text_columns=3)
     for name in tables:
         data = Dataset.read(SHARED / "data" / "tables" / f"{name}.csv.gz")
         for model in MODELS:
             peer = _peer(data, model, peer_repeats, cpu)
             for strategy in STRATEGIES:
                 first, ours = _ours(data.table, data.labels, model, strategy, steps, cpu)
-                figures = f"{peer:,.0f} | {ours:.1f} | {peer / ours:.0f} | {first:.1f}"
-                print(f"| {name} | {model} | {strategy} | {figures} |", flush=True)
+                figures = f"{peer:,.0f}", f"{ours:.1f}", f"{peer / ours:.0f}", f"{first:.1f}"
+                print_row(name, model, strategy, *figures)
     small, large = (f"{size:,} rows" for size in sizes)
-    print(f"\n| Model | Strategy | {small}, ms | {large}, ms | Ratio | Peak at {large}, MB |")
-    print("|---|---|--:|--:|--:|--:|")
+    print()
+    header = f"{small}, ms", f"{large}, ms", "Ratio", f"Peak at {large}, MB"
+    print_header("Model", "Strategy", *header, text_columns=2)
     for model in MODELS:
         for strategy in STRATEGIES:
             # A process each, so that the peak is this run's own.
             with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
                 (a, b), peak = process.submit(_growth, model, strategy, sizes, steps, cpu).result()
-            print(f"| {model} | {strategy} | {a:.1f} | {b:.1f} | {b / a:.1f} | {peak:.0f} |")
+            print_row(model, strategy, f"{a:.1f}", f"{b:.1f}", f"{b / a:.1f}", f"{peak:.0f}")
 
 
 def _milliseconds(cpu: bool) -> float:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from auctive import Project
-from benchmarks import machine
+from benchmarks import machine, print_header, print_row
 from benchmarks.drivers.browser import Server, chromium
 from benchmarks.project import invented
 
@@ -80,10 +80,10 @@ def main(
         session(1000, 60, 0)
     times, lags = session(rows, labels, seconds)
     print(f"{rows:,} rows, {labels} labels, one every {seconds:g} s. {machine()}.\n")
-    print("| | Median | 95th percentile | Worst |\n|---|---|---|---|")
+    print_header("", "Median", "95th percentile", "Worst")
     for name, values, unit in (
         ("From key press to the next row painted", times, " ms"),
         ("Labels given since the row on show was chosen", lags, ""),
     ):
         figures = np.quantile(values, [0.5, 0.95, 1], method="higher")
-        print(f"| {name} | " + " | ".join(f"{figure:.0f}{unit}" for figure in figures) + " |")
+        print_row(name, *(f"{figure:.0f}{unit}" for figure in figures))

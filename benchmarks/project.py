@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
-from benchmarks import STORE, machine
+from benchmarks import STORE, machine, print_header, print_row
 
 NUMBERS, CATEGORIES, LABELS = 30, 6, 100
 SIZES = (1_000, 100_000, 1_000_000)
@@ -100,8 +100,7 @@ def main(sizes: tuple[int, ...] = SIZES, cpu: bool = False, warm_up: bool = True
             columns.append(timings(Path(folder), n_rows))
     columns = columns[warm_up:]
     print(f"{'CPU s' if cpu else 'S'}econds as a whole process, and peak memory. {machine()}.\n")
-    print("| Command | " + " | ".join(f"{n_rows:,} rows" for n_rows in sizes) + " |")
-    print("|---" * (len(sizes) + 1) + "|")
+    print_header("Command", *(f"{n_rows:,} rows" for n_rows in sizes))
     for name in columns[0]:
         cells = [f"{column[name][cpu]:.1f} s, {column[name][2]:,.0f} MB" for column in columns]
-        print(f"| `{name}` | {' | '.join(cells)} |")
+        print_row(f"`{name}`", *cells)

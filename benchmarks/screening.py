@@ -11,7 +11,7 @@ import polars as pl
 from auctive import ActiveLearner
 from auctive.data.embeddings import Embedder
 from auctive.data.reading import as_table
-from benchmarks import SHARED, STORE
+from benchmarks import SHARED, STORE, print_header, print_row
 
 REVIEWS = ("cohen-2006-adhd", "kitchenham-2010", "bannach-brown-2019")
 PEER = "asreview==3.0.8"
@@ -34,7 +34,7 @@ def main(seeds: int = 10, growth: float = 0.1, embeddings: bool = True) -> None:
         Whether to run auctive with embeddings as well as without.
     """
     FOLDER.mkdir(parents=True, exist_ok=True)
-    print("| Review | Tool | Loss | Against ASReview | Rows to 95% recall |\n|---|---|---|---|---|")
+    print_header("Review", "Tool", "Loss", "Against ASReview", "Rows to 95% recall", text_columns=2)
     means: dict[str, list[np.ndarray]] = {}
     for name in REVIEWS:
         rows = pl.read_csv(SHARED / "data" / "text" / f"{name}.csv.gz")
@@ -128,4 +128,4 @@ def _print(review: str, figures: dict[str, np.ndarray]) -> None:
         error = f" ± {gaps.std(ddof=1) / np.sqrt(len(gaps)):.0%}" if len(gaps) > 1 else ""
         first = tool == "ASReview"
         against = "" if first else f"{gaps.mean():+.0%}{error}"
-        print(f"| {review * first} | {tool} | {loss:.4f} | {against} | {rows:,.0f} |", flush=True)
+        print_row(review * first, tool, f"{loss:.4f}", against, f"{rows:,.0f}")

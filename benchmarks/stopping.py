@@ -20,7 +20,7 @@ from auctive.arrays import Ints
 from auctive.evaluation.stopping import Run, risks, too_many
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.yardstick import yardstick_split
-from benchmarks import SHARED
+from benchmarks import SHARED, print_header, print_row
 
 RECALL = CONFIDENCE = 0.95
 MOST_POSITIVE = 0.1
@@ -133,12 +133,9 @@ def main(seeds: int = 10, jobs: int = -1) -> None:
         "Useless ranking": (made_up_orders, [1.0], 20 * seeds),
         "Perfect ranking, but 6% of positives lie anywhere": (made_up_orders, [0.06], 20 * seeds),
     }
-    print(
-        "| Screenings | Runs | Fewest rows possible | Rows read | Rows read, hypergeometric "
-        "| Fell short | Fell short, hypergeometric |\n|---|---|---|---|---|---|---|"
-    )
+    read = "Fewest rows possible", "Rows read", "Rows read, hypergeometric"
+    print_header("Screenings", "Runs", *read, "Fell short", "Fell short, hypergeometric")
     for name, (orders, sources, count) in groups.items():
         parts = Parallel(jobs)(delayed(_judge_all)(orders, source, count) for source in sources)
         outcomes = np.concatenate(parts)
-        shares = " | ".join(f"{share:.1%}" for share in outcomes.mean(axis=0))
-        print(f"| {name} | {len(outcomes)} | {shares} |", flush=True)
+        print_row(name, len(outcomes), *(f"{share:.1%}" for share in outcomes.mean(axis=0)))

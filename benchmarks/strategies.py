@@ -3,7 +3,7 @@
 import numpy as np
 
 from auctive import compare
-from benchmarks import SHARED
+from benchmarks import SHARED, print_header, print_row
 
 TABLES = ("breast-cancer", "colic", "credit-a", "credit-g", "diabetes", "ionosphere", "kc1")
 TABLES += ("kr-vs-kp", "phoneme", "sick")
@@ -30,7 +30,6 @@ def main(
             gains = scores[name] - scores["random"]
             error = gains.std(ddof=1) / np.sqrt(len(gains))
             rows[name] += [f"{gains.mean():+.3f} ± {error:.3f}", str((gains > 0).sum())]
-    print("| Strategy |" + "".join(f" `{model}` | Tables won |" for model in models))
-    print("|---|" + "--:|--:|" * len(models))
+    print_header("Strategy", *(name for model in models for name in (f"`{model}`", "Tables won")))
     for cells in rows.values():
-        print("| " + " | ".join(cells) + " |")
+        print_row(*cells)

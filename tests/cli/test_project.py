@@ -11,6 +11,7 @@ import pytest
 from auctive import Project, read_table
 from auctive.cli import main
 from auctive.data.files import write_table
+from auctive.data.remarks import say_once
 
 QUICK = "--model naive-bayes --strategy closest"
 AMOUNTS = np.random.default_rng(0).normal(50, 10, 80).round(2)
@@ -126,3 +127,34 @@ def test_commands_that_need_no_model_do_not_load_one(run):
     lines = ["tell data.auctive todo.csv", "export data.auctive -o out.csv", "undo data.auctive"]
     subprocess.run([sys.executable, "-c", script, *lines], check=True)
     assert read_table("out.csv")["auctive_label"].count() == 20
+
+
+def test_a_remark_on_the_data_is_made_once_and_not_by_every_command(run, caplog):
+    DATA.with_columns(DATA["amount"].clone().scatter([3, 9], "tbc")).write_csv("odd.csv")
+    for line in (f"init odd.csv {QUICK}", "ask odd.auctive", "status odd.auctive"):
+        say_once.cache_clear()
+        run(line)
+    (said,) = caplog.messages
+    assert said.endswith("'tbc' in row 4 is read as a blank. So is 1 more such cell.")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("init .", "Is a directory"),
+        ("init data.csv -o ranked.xlsx", "suffix .auctive"),
+        ("ask data.auctive -o data.csv", "made from data.csv"),
+    ],
+)
+def test_a_slip_in_a_files_name_costs_nothing(run, line, message):
+    run(f"init data.csv {QUICK}")
+    with pytest.raises(SystemExit, match=message):
+        run(line)
+    assert read_table("data.csv").equals(DATA)
+
+
+@pytest.mark.parametrize("labels", [TRUTH, ["cat", "dog", "owl", "cat"] * 20])
+def test_the_command_suggested_for_a_column_of_labels_works(run, labels):
+    DATA.with_columns(label=pl.Series(labels)).write_csv("known.csv")
+    (hint,) = [line for line in run("init known.csv").err.splitlines() if "To use them" in line]
+    assert "Labelled: 80 of 80" in run(hint.split(": auctive ")[1]).err

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from auctive import AuctiveError
@@ -35,3 +37,15 @@ def test_a_yes_can_be_the_negative_class(positive, other):
 def test_a_third_word_beside_yes_and_no_is_a_slip_but_a_third_number_is_a_class():
     assert classes_among(["yes", "no", "yse"]) == ()
     assert classes_among(["0", "1", "2", "2.0", "NA"]) == ("0", "1", "2")
+
+
+def test_labels_may_come_as_one_column_but_never_as_a_dicts_keys():
+    for column in (np.array([["spam"], ["ham"]]), pd.DataFrame({"y": ["spam", "ham"]})):
+        classes, codes = Classes.of("spam").encode(column)
+        assert (classes.names, codes.tolist()) == (("ham", "spam"), [1, 0])
+    with pytest.raises(AuctiveError, match="not a dict"):
+        Classes.of().encode({1: 0, 0: 1})
+    with pytest.raises(AuctiveError, match="one column"):
+        Classes.of().encode(np.eye(2))
+    with pytest.raises(AuctiveError, match="list of names"):
+        Classes.of(classes="abc")

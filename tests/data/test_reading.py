@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from auctive import AuctiveError, read_table
 from auctive.data.reading import as_table, read_as, schema_from
-from auctive.data.remarks import remark
+from auctive.data.remarks import say_once
 from auctive.data.table import UNSEEN
 
 NO = np.nan
@@ -123,7 +123,7 @@ def test_a_column_with_no_sound_reading_is_refused(cells, kind, said):
 
 
 def test_a_stray_word_among_numbers_is_a_blank_and_is_reported(caplog):
-    remark.cache_clear()
+    say_once.cache_clear()
     table = as_table(frame(x=["1.5", "2", "unknown", "about 3", "4", "5"]))
     same(values(table), [[1.5, 2, NO, NO, 4, 5]])
     assert caplog.messages == [
@@ -151,7 +151,7 @@ def test_spellings_of_a_category_are_one_level_unless_case_has_a_meaning(cells, 
 
 
 def test_numbers_that_could_be_a_spreadsheets_dates_are_pointed_out(caplog):
-    remark.cache_clear()
+    say_once.cache_clear()
     rows = frame(joined=[str(45_322 + 3 * i) for i in range(30)])
     assert values(as_table(rows, columns={"joined": "date"}))[0][0] == 19_753
     assert not caplog.messages

@@ -124,3 +124,30 @@ def test_columns_that_give_the_label_away_are_pointed_out(make, claims):
         "report",
     ]
     assert make(data[:8], label="fraud").giveaways() == []
+
+
+def test_columns_filled_in_with_the_label_are_left_out_and_good_ones_stay(make, claims):
+    done, fraud = pl.int_range(300) < 80, pl.col("fraud") == "yes"
+    data = claims.with_columns(
+        fraud=pl.when(done).then("fraud"),
+        comment=pl.when(done).then(pl.format("looked at claim {} with care", "claim")),
+        state=pl.when(pl.int_range(300) > 82).then(pl.lit("pending")).otherwise("fraud"),
+        refund=(done & fraud).cast(pl.Int8),
+        alarm=fraud,
+    )
+    project = make(data, label="fraud")
+    left_out = [name for name, kind in project.columns.items() if kind == "ignored"]
+    assert (left_out, project.giveaways()) == (["comment", "state", "refund"], ["alarm"])
+    assert make(data, label="fraud", columns={"state": "category"}).columns["state"] == "category"
+
+
+def test_of_references_only_the_topic_is_learnt_from(make):
+    titles = [f"a study of topic {i} among many others like it" for i in range(30)]
+    data = {"type_of_reference": ["JOUR", "BOOK"] * 15, "title": titles, "year": [1999, 2004] * 15}
+    assert list(make(data).columns.values()) == ["ignored", "text", "ignored"]
+    assert make(data, columns={"Year": "number"}).columns["year"] == "number"
+
+
+def test_a_column_of_measurements_is_not_taken_for_classes(make):
+    with pytest.raises(AuctiveError, match="does not hold classes"):
+        make(label="amount")

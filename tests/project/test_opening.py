@@ -46,7 +46,7 @@ def test_the_column_of_labels_is_never_shown(make, claims):
 def test_papers_lead_with_title_and_abstract_and_are_screened_for_all(make):
     words = [f"a study of topic {i} among many others like it" for i in range(30)]
     project = make(pl.DataFrame({"notes": words, "Title": words, "Abstract": words}))
-    assert cards.roles(project) == {"notes": "field", "Title": "title", "Abstract": "prose"}
+    assert cards.roles(project) == {"notes": "aside", "Title": "title", "Abstract": "prose"}
     asked = opening.questions(project)
     assert (asked["goal"], asked["ignore"]) == ("find-all", ["notes"])
 
@@ -57,3 +57,10 @@ def test_papers_lead_with_title_and_abstract_and_are_screened_for_all(make):
 )
 def test_no_key_suggests_another_class(classes, keys):
     assert cards.keys(classes) == dict(zip(classes, keys, strict=True))
+
+
+def test_a_column_filled_in_with_the_labels_so_far_is_left_out(make, claims):
+    some = pl.when(pl.int_range(300) < 30).then("fraud")
+    project = make(claims.with_columns(fraud=some, paid=some))
+    opening.set_up(project, ["yes", "no"], ignore=[], label="fraud")
+    assert (project.columns["paid"], project.columns["amount"]) == ("ignored", "number")

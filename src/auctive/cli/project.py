@@ -91,7 +91,7 @@ def init(
 
     with working(f"Reading {'and embedding ' * embeddings}{data}"):
         project = Project.create(
-            output or data.with_suffix(".auctive"),
+            output or data.parent / f"{data.stem}.auctive",
             data,
             label=label,
             positive=positive,
@@ -112,8 +112,7 @@ def init(
         _describe(project)
         for found in like_labels(project.rows(), project.settings)[:1]:
             if found not in (ignore or []) and project.columns[found] == "ignored":
-                line = command("add", project.path, data, "--label", found)
-                remark(f"The column {found} seems to hold labels. To use them: {line}")
+                remark(f"The column {found} seems to hold labels. {_to_use(project, data, found)}")
         remark(
             f"To correct a column: {command('configure', project.path, '--column', 'NAME=KIND')}"
         )
@@ -202,6 +201,18 @@ def add(
             )
         if added.told.labelled or added.told.skipped:
             report_told(added.told, opened)
+
+
+def _to_use(project: "Project", data: Path, column: str) -> str:
+    """How to bring in a column's labels: `add` takes only the project's own classes."""
+    from auctive.data.labels import MISSING, SKIPS, label_key
+    from auctive.project.rows import as_text
+
+    keys = set(map(label_key, as_text(project.rows()[column]).unique()))
+    if keys <= {None, *SKIPS, *MISSING, *map(label_key, project.classes)}:
+        return f"To use them: {command('add', project.path, data, '--label', column)}"
+    line = command("init", data, "--label", column, "-o", "OTHER.auctive")
+    return f"To use them, start again: {line}"
 
 
 def _classes(given: list[str] | None) -> list[str]:

@@ -1,7 +1,7 @@
 """Labels as people give them, to class codes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -68,6 +68,8 @@ class Classes:
     def of(cls, positive: Any = None, classes: Sequence[Any] | None = None) -> "Classes":
         if classes is None:
             return cls((None, _plain(positive)), positive_given=positive is not None)
+        if isinstance(classes, str):
+            raise AuctiveError(f"classes= takes a list of names, not the one text {classes!r}.")
         names = tuple(_plain(name) for name in classes)
         if positive is not None:
             raise AuctiveError("Give positive= for two classes or classes= for many, not both.")
@@ -86,7 +88,7 @@ class Classes:
     def encode(self, labels: Iterable[Any]) -> tuple["Classes", Ints]:
         """Each label's code, or `BLANK`, and the classes with any name that these labels add."""
         classes, found, codes = self, {}, []
-        for label in map(_plain, labels):
+        for label in one_by_one(labels):
             spelt = str(label)
             if spelt not in found:
                 classes, found[spelt] = classes._code(label)
@@ -124,6 +126,17 @@ class Classes:
             f"It is not clear whether the label {label!r} should rank first or last. "
             "Name the class to rank first with positive= (--positive on the command line)."
         )
+
+
+def one_by_one(labels: Iterable[Any]) -> list[Any]:
+    """Labels as plain values, from a list or from a table or array of one column."""
+    if isinstance(labels, Mapping):
+        raise AuctiveError("Give the labels in the order of the rows, as a list and not a dict.")
+    if len(shape := getattr(labels, "shape", ())) > 1:
+        if shape[1:] != (1,):
+            raise AuctiveError(f"Give one column of labels, not a table of shape {shape}.")
+        labels = np.asarray(labels)[:, 0]
+    return [_plain(label) for label in labels]
 
 
 def _plain(value: Any) -> Any:

@@ -121,7 +121,8 @@ def _check_strays(survey: Written, column: Column, stray: Bools) -> None:
 
 def remark_on_strays(survey: Written, column: Column, stray: Bools) -> None:
     count = survey.counts[stray].sum()
-    others = f" So are {count - 1:,} more such cells." if count > 1 else ""
+    others = f" So are {count - 1:,} more such cells." if count > 2 else ""
+    others = " So is 1 more such cell." if count == 2 else others
     remark(
         f"Column {column.name!r} holds {column.kind}s, so {survey.first(stray)} is read as a "
         f"blank.{others}"

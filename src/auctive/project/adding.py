@@ -8,6 +8,7 @@ import polars as pl
 
 from auctive.data.files import limits
 from auctive.data.names import find_column, matching_names
+from auctive.data.remarks import without_remarks
 from auctive.errors import AuctiveError
 from auctive.project import columns, matching, recording, rows
 from auctive.project.founding import carried_labels, users_own
@@ -115,7 +116,8 @@ def _check_together(ours: "Table", fresh: "Table", settings: Settings) -> None:
     """From now on the rows are read as one table, which must give what each part gave alone."""
     frame = rows.stacked([ours.source, fresh.original()])
     limits.check_frame(frame)
-    both = columns.read(frame, settings)
+    with without_remarks():
+        both = columns.read(frame, settings)
     now = {column.name: (j, column.kind) for j, column in enumerate(both.schema.attributes)}
     for j, column in enumerate(ours.schema.attributes):
         if ours.schema.arity[j] or column.name not in now:

@@ -5,13 +5,11 @@ from typing import Any, Literal
 
 from auctive.data.labels import label_key
 from auctive.project.ledger import Entry
+from auctive.project.papers import ABSTRACTS, TITLES
 from auctive.project.project import Project
 from auctive.project.rows import as_text
 
 Role = Literal["title", "prose", "field", "aside"]
-TITLES = ("title", "primary_title", "article title", "document title", "subject", "headline")
-ABSTRACTS = ("abstract", "notes_abstract", "abstract note")
-KEYWORDS = ("keywords", "author keywords", "index keywords")
 BYLINE = (
     "authors",
     "first_authors",

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from auctive.data.remarks import without_remarks
 from auctive.errors import AuctiveError
 from auctive.project.ledger import Ledger
 from auctive.project.rows import Rows
@@ -35,7 +36,8 @@ class Typed:
         frame, kept = self._rows.frame(), self._kept
         stamp = (len(frame), settings.kinds())
         if kept is None or kept[0] != stamp:
-            kept = self._kept = (stamp, read(frame, settings))
+            with without_remarks():
+                kept = self._kept = (stamp, read(frame, settings))
         return kept[1]
 
     def is_of(self, table: "Table", n_rows: int, settings: Settings) -> bool:

@@ -5,22 +5,30 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from auctive.data import files
 from auctive.data.files import limits
+from auctive.data.files.contents import suffix_of
+from auctive.data.files.writing import WRITTEN
 from auctive.data.labels import classes_among
 from auctive.data.names import find_column
+from auctive.data.remarks import remark
 from auctive.errors import AuctiveError
-from auctive.project import columns, recording, rows
+from auctive.project import columns, papers, recording, rows
+from auctive.project.giveaways import afterthoughts
 from auctive.project.ledger import Ledger
 from auctive.project.settings import Settings
 from auctive.project.store import Store
-from auctive.project.words import LABEL, OWN, printable
+from auctive.project.words import LABEL, OWN, listed, printable
+
+if TYPE_CHECKING:
+    from auctive.data.table import Table
 
 LABEL_NAMES = ("label", "labels", "target", "label_included")
+MOST_LONE_CLASSES = 20
 
 
 def frame_of(data: Any, sheet: str | None = None) -> tuple[pl.DataFrame, str | None]:
@@ -71,10 +79,17 @@ def found(path: Path, frame: pl.DataFrame, settings: Settings, who: str) -> None
     given = labels.is_not_null().arg_true().to_list()
     if not settings.classes and not settings.positive:
         settings = replace(settings, classes=classes_among(labels.drop_nulls().unique().sort()))
+        if len(settings.classes) > max(MOST_LONE_CLASSES, len(frame) / 2):
+            raise AuctiveError(
+                f"The column {label or LABEL!r} has {len(settings.classes):,} different values in "
+                f"{len(frame):,} rows, so it does not hold classes. Name the column of labels."
+            )
     settings = with_columns_found(settings, frame)
-    left_out = dict.fromkeys(like_labels(frame, settings), "ignored")
+    left_out = dict.fromkeys(like_labels(frame, settings) + papers.off_topic(frame), "ignored")
     settings = replace(settings, columns=left_out | settings.columns)
     table = columns.read(frame, settings)
+    if suffix_of(path) in WRITTEN:
+        raise AuctiveError(f"A project is not a table. Give {path.name} the suffix .auctive.")
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     if not path.parent.is_dir():
         raise AuctiveError(f"There is no folder {path.parent} to put the project in.")
@@ -89,6 +104,11 @@ def found(path: Path, frame: pl.DataFrame, settings: Settings, who: str) -> None
                 answers = recording.understood(ledger, given, labels.drop_nulls().to_list())
                 source = settings.source or None
                 recording.record(ledger, db, answers, who, source=source, key=recording.FOUNDING)
+            known = {answer.row: answer.label for answer in answers if answer.label is not None}
+            if late := filled_in_late(table, known, settings):
+                settings = replace(settings, columns=settings.columns | late)
+                db.execute("INSERT INTO settings (json) VALUES (?)", (settings.to_json(),))
+                table = columns.read(frame, settings)
         if settings.embeddings:
             from auctive.project import vectors
 
@@ -100,6 +120,18 @@ def found(path: Path, frame: pl.DataFrame, settings: Settings, who: str) -> None
         store.close()
         for leftover in (draft, Path(f"{draft}-journal")):
             leftover.unlink(missing_ok=True)
+
+
+def filled_in_late(table: "Table", labels: Mapping[int, str], settings: Settings) -> dict[str, str]:
+    """The kinds that leave out columns filled in with the label, unless none would be left."""
+    late = [name for name in afterthoughts(table, labels) if name not in settings.columns]
+    if len(late) in (0, len(table.schema.attributes + table.schema.texts)):
+        return {}
+    remark(
+        f"Left out as filled in only once the label is known: {listed(late)}. "
+        "To use such a column all the same, give its kind."
+    )
+    return dict.fromkeys(late, "ignored")
 
 
 def change(ledger: Ledger, frame: pl.DataFrame, changes: Mapping[str, Any]) -> None:

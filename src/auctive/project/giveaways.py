@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from auctive.arrays import Floats, Ints, sample
 
@@ -14,6 +15,8 @@ MOST_ROWS = 5000
 LEAST_EXPECTED = 10
 """With fewer changes than this to be expected, a column could sort the labels by luck."""
 SHARE_OF_EXPECTED = 0.05
+LEAST_UNLABELLED = 20
+NEARLY_ALL = 0.95
 
 
 def giveaways(table: "Table", labels: Mapping[int, str]) -> list[str]:
@@ -38,6 +41,35 @@ def giveaways(table: "Table", labels: Mapping[int, str]) -> list[str]:
         if _sorts((text == "").to_numpy() * 1.0, codes, ordered=False):
             found.append(text.name)
     return found
+
+
+def afterthoughts(table: "Table", labels: Mapping[int, str]) -> list[str]:
+    """The columns in use that are filled in with the label, and so cannot rank the other rows.
+
+    A column that tells the labels apart and varies among the other rows too is not one of them:
+    it may well be the best there is.
+    """
+    known = np.zeros(len(table), dtype=np.bool_)
+    known[list(labels)] = True
+    if not labels or len(table) - len(labels) < LEAST_UNLABELLED:
+        return []
+    cells = {c.name: v for c, v in zip(table.schema.attributes, table.values.T, strict=True)}
+    for text in () if table.texts is None else table.texts:
+        cells[text.name] = np.where((text == "").to_numpy(), np.nan, 1.0)
+    telling = giveaways(table, labels)
+    return [
+        name
+        for name, values in cells.items()
+        if np.isnan(values[~known]).all() or (name in telling and _waits(values, known))
+    ]
+
+
+def _waits(values: Floats, known: NDArray[np.bool_]) -> bool:
+    """Whether the unlabelled rows share one value, or nearly all share one such as "pending"."""
+    values = np.nan_to_num(values, nan=np.inf)
+    found, counts = np.unique(values[~known], return_counts=True)
+    theirs_alone = np.mean(values[known] != found[counts.argmax()]) >= NEARLY_ALL
+    return bool(len(found) == 1 or (theirs_alone and counts.max() >= NEARLY_ALL * counts.sum()))
 
 
 def _sorts(values: Floats, codes: Ints, ordered: bool) -> bool:

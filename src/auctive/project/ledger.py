@@ -77,7 +77,7 @@ class Ledger:
     @property
     def classes(self) -> Classes:
         """Named by the settings, or else by the labels, so that undoing a slip frees its name."""
-        return self.settings.named_classes().encode(+self._names)[0]
+        return self.settings.named_classes().encode(list(+self._names))[0]
 
     @property
     def choices(self) -> list[str]:
@@ -112,7 +112,7 @@ class Ledger:
             for line in fresh:
                 self._apply(Entry(*line))
             if fresh:
-                self.settings.named_classes().encode(+self._names)
+                self.settings.named_classes().encode(list(+self._names))
         except (TypeError, ValueError, KeyError) as error:
             raise self.store.damaged(str(error).rstrip(".")) from None
 

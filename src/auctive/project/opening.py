@@ -11,13 +11,13 @@ from auctive.data.labels import MISSING, SKIPS, label_key
 from auctive.data.names import find_column
 from auctive.errors import AuctiveError
 from auctive.project import cards
+from auctive.project.papers import are_papers
 from auctive.project.project import Project
 from auctive.project.rows import as_text
 from auctive.project.settings import Goal
 from auctive.project.todo import SQLITE
 
 LABEL_NAMES = ("label", "labels", "class", "target", "included", "label_included", "relevant")
-TOPIC = (*cards.TITLES, *cards.ABSTRACTS, *cards.KEYWORDS)
 MOST_CLASSES_OFFERED = 30
 
 
@@ -65,7 +65,7 @@ def describe(project: Project) -> dict[str, Any]:
 def questions(project: Project) -> dict[str, Any]:
     """The answers to suggest, and the columns to choose from."""
     frame, fresh, columns = project.rows(), not is_set_up(project), []
-    papers = fresh and any(name.casefold() in cards.ABSTRACTS for name in frame.columns)
+    papers = fresh and are_papers(frame)
     suggested: dict[str, Any] = {"classes": project.classes, "ignore": [], "label": None}
     for name, kind in project.columns.items():
         if kind == "label":
@@ -76,8 +76,7 @@ def questions(project: Project) -> dict[str, Any]:
         columns.append({"name": name, "kind": kind, "examples": examples, "classes": classes})
         # Left in, a column of labels would give the answer to both the person and the model.
         named = fresh and name.casefold() in LABEL_NAMES
-        # A paper's page numbers say nothing of its topic, and its notes may hold a decision.
-        if kind == "ignored" or named or (papers and name.casefold() not in TOPIC):
+        if kind == "ignored" or named:
             suggested["ignore"].append(name)
         if named and len(classes) > 1 and _partly_filled(frame[name]) and not suggested["label"]:
             suggested |= {"label": name, "classes": classes}
@@ -117,6 +116,7 @@ def set_up(
     if label is not None:
         # Under the file's name, so that nobody's undo or history takes them for their own.
         project.tell(range(len(frame)), as_text(frame[label]), who=settings.source or label)
+        project.leave_out_late_columns()
 
 
 def _classes_in(project: Project, name: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any, Self
 import polars as pl
 
 from auctive.arrays import Floats
+from auctive.data.labels import one_by_one
 from auctive.errors import AuctiveError
 from auctive.project import (
     adding,
@@ -124,6 +125,11 @@ class Project(Book):
         labels = self.labels
         return giveaways(self._typed.table(), labels)
 
+    def leave_out_late_columns(self) -> None:
+        """Keep from the model the columns that are filled in with the label, as `create` does."""
+        if late := founding.filled_in_late(self._typed.table(), self.labels, self.settings):
+            self.configure(columns=self.settings.columns | late)
+
     def ask(
         self, n: int = 1, *, who: str | None = None, hours: float = reservations.HOURS
     ) -> list[int]:
@@ -157,7 +163,7 @@ class Project(Book):
         labels = [labels] if isinstance(labels, str) or not hasattr(labels, "__iter__") else labels
         with self._ledger.writing() as db:
             rows = positions(rows, self._ledger.n_rows)
-            answers = recording.understood(self._ledger, rows, list(labels))
+            answers = recording.understood(self._ledger, rows, one_by_one(labels))
             return recording.record(self._ledger, db, answers, person(who))
 
     def add(

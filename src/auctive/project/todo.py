@@ -94,6 +94,12 @@ def check_output(ledger: Ledger, path: Path, inputs: Iterable[Path | None]) -> N
     if precious or any(given and given.exists() and path.samefile(given) for given in inputs):
         what = "a project or another database" if precious else "the file being read"
         raise AuctiveError(f"{path} is {what}, and was left as it is. Choose another name.")
+    with ledger.current():
+        source = ledger.settings.source
+    if path.name == source:
+        raise AuctiveError(
+            f"The project was made from {source}, so {path} was left as it is. Choose another name."
+        )
     if path.stat().st_size > LARGEST_TODO:
         return
     try:

@@ -12,13 +12,14 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 
 from auctive import ActiveLearner, AuctiveError, NotEnoughLabelsError
+from auctive.strategies.simple import Closest
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -264,6 +265,14 @@ def test_a_users_strategy_is_used_and_checked():
         (lambda: ActiveLearner(X, model=LogisticRegression), "scikit-learn classifier"),
         (lambda: ActiveLearner("rows.csv"), "read_table"),
         (lambda: ActiveLearner(X[:0]), "needs rows"),
+        (lambda: ActiveLearner(X, model=LinearRegression()), "is a regressor"),
+        (lambda: ActiveLearner(X, Y), "Labels go to tell"),
+        (lambda: ActiveLearner(X, model="logistic-regression"), "Did you mean 'logistic'"),
+        (lambda: ActiveLearner(X, strategy=Closest), "an object with pick"),
+        (lambda: ActiveLearner(X, strategy="relevance", classes=[1, 0]), "one positive class"),
+        (lambda: ActiveLearner(X, random_state=-1), "random_state="),
+        (lambda: started().tell({50, 51}, [1, 0]), "no order"),
+        (lambda: started().tell([50, 51], {50: 1, 51: 0}), None),
         (lambda: started().ask(-1), "whole number"),
         (lambda: started().tell([1, 2], [1]), "2 rows but 1 labels"),
         (lambda: started().tell([True], [1]), "positions"),

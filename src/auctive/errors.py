@@ -18,7 +18,10 @@ def unknown(what: str, name: object, choices: Iterable[object]) -> AuctiveError:
     """The error for a name that is not among `choices`: it lists them and suggests the nearest."""
     names = [str(choice) for choice in choices]
     folded = {choice.casefold(): choice for choice in names}
-    nearest = get_close_matches(str(name).casefold(), folded, n=1)
+    wanted = str(name).casefold()
+    nearest = get_close_matches(wanted, folded, n=1) or [
+        c for c in folded if len(c) > 3 and c in wanted
+    ]
     hint = f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
     listed = ", ".join(names[:MOST_LISTED])
     more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -25,9 +25,12 @@ from auctive.models.fit import Fit, Labelled
 from auctive.models.foreign import trainer_for
 from auctive.models.gp import AutoClassifier
 from auctive.models.names import make_model
+from auctive.models.options import whole, within
 from auctive.strategies.choose import choose
 from auctive.strategies.names import make_strategy
 from auctive.strategies.query import Query, Strategy
+from auctive.strategies.ranks import RankClimbing, RankSampling
+from auctive.strategies.simple import Relevance
 from auctive.strategies.stream import Stream
 
 
@@ -71,12 +74,12 @@ class ActiveLearner:
         audit_share: float = 0.0,
         random_state: int | np.random.Generator | None = None,
     ) -> None:
-        if not isinstance(audit_share, float | Real) or not 0 <= audit_share <= 1:
-            raise AuctiveError(f"audit_share= takes a number from 0 to 1, not {audit_share!r}.")
-        self.audit_share = float(audit_share)
+        self.audit_share = within("audit_share=", audit_share, 0, 1)
         self.model = model
         self.strategy = strategy
         self._classes = Classes.of(positive, classes)
+        if isinstance(random_state, Real | str):
+            whole("random_state=", random_state, least=0)
         self._rng = np.random.default_rng(random_state)
         self._model = _seeded(make_model(model) if isinstance(model, str) else model, self._rng)
         if embeddings is not None and embeddings is not False:
@@ -86,8 +89,13 @@ class ActiveLearner:
         self._strategy = (
             make_strategy(strategy) if isinstance(strategy, str) else deepcopy(strategy)
         )
-        if not isinstance(self._strategy, Strategy):
+        if isinstance(strategy, type) or not isinstance(self._strategy, Strategy):
             raise AuctiveError(f"strategy= takes a name or an object with pick, not {strategy!r}.")
+        one_sided = isinstance(self._strategy, Relevance | RankClimbing | RankSampling)
+        if one_sided and self._classes.listed and len(self._classes) == 2:
+            raise AuctiveError(
+                "This strategy needs one positive class. Name it with positive=, not classes=."
+            )
         self._columns = columns
         self._pool = as_table(X, columns=columns)
         if 0 in self._pool.shape:
@@ -106,7 +114,7 @@ class ActiveLearner:
         Fewer come back when fewer are left. A row is not offered again until it is released, or
         no others remain. With `audit_share`, audit rows take random places among them.
         """
-        _check_size(n)
+        whole("The count of rows", n, least=0)
         query = self._query()
         if len(query.available):
             return self._hand_out(query, n, self.audit_share)
@@ -116,7 +124,7 @@ class ActiveLearner:
 
     def audit(self, n: int = 20) -> Ints:
         """`n` unlabelled rows drawn at random with known chances. Label them all, with `tell`."""
-        _check_size(n)
+        whole("The count of rows", n, least=0)
         return self._hand_out(self._query(), n, share=None)
 
     def tell(self, rows: Any, labels: Any) -> None:
@@ -124,6 +132,8 @@ class ActiveLearner:
 
         A later label replaces an earlier one. A blank (None, NaN or empty text) changes nothing.
         """
+        if isinstance(rows, set | frozenset) and len(rows) > 1:
+            raise AuctiveError("A set of rows has no order to match the labels by. Give a list.")
         rows = self._positions(rows)
         single = isinstance(labels, str) or not np.iterable(labels)
         classes, codes = self._classes.encode([labels] if single else labels)
@@ -310,11 +320,6 @@ class ActiveLearner:
                 f"{len(self._pool) - 1}, and not by a data frame's index."
             )
         return positions.astype(np.int64)
-
-
-def _check_size(n: object) -> None:
-    if not isinstance(n, Integral) or int(n) < 0:
-        raise AuctiveError(f"Ask for a whole number of rows, 0 or more, not {n!r}.")
 
 
 def _seeded(model: Any, rng: np.random.Generator) -> Any:

@@ -36,7 +36,7 @@ def test_standings_against_the_best_peer():
         ([0.6, 0.7, 0.805, 0.9, 0.9], "no saving to speak of; it reaches AUC 0.800 with 98"),
         ([0.6, 0.6, 0.7, 0.8, 0.9], "no saving; it reaches AUC 0.800 with 150 labels, against 100"),
         ([0.6, 0.6, 0.7, 0.7, 0.7], "no saving. It does not reach AUC 0.800 within 200 labels"),
-        ([0.5, 0.5, 0.81, 0.81, 0.81], "Over the whole curve it is behind, in 1 of 1 runs"),
+        ([0.5, 0.5, 0.81, 0.81, 0.81], "Over the whole curve it is behind, in 1 of 1 run"),
     ],
 )
 def test_a_simulation_says_when_there_is_no_saving(ours, words):

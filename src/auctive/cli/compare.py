@@ -26,6 +26,7 @@ def compare(
     protocol: Literal["yardstick", "auc-study", "few-labels"] = "yardstick",
     label: Repeated = None,
     positive: Repeated = None,
+    ignore: Repeated = None,
     repeats: int = 10,
     budget: int | None = None,
     batch: int | None = None,
@@ -56,6 +57,8 @@ def compare(
         The column of labels. Give it once for all the files, or once for each.
     positive
         The class to rank first, unless it is 1, true or yes. Once for all, or once for each.
+    ignore
+        A column to keep from the models. Repeat it for more.
     repeats
         Runs of each method on each file; under auc-study, on each fold.
     budget
@@ -89,6 +92,7 @@ def compare(
             protocol=protocol,
             label=label,
             positive=positive,
+            ignore=ignore or (),
             output=output,
             jobs=jobs,
             scheduler=scheduler,

@@ -29,6 +29,7 @@ def compare(
     protocol: str = "yardstick",
     label: str | Sequence[str] | None = None,
     positive: Any = None,
+    ignore: str | Sequence[str] = (),
     output: str | Path | None = None,
     jobs: int = -1,
     scheduler: str | None = None,
@@ -50,6 +51,8 @@ def compare(
         "yardstick", "auc-study" or "few-labels".
     label, positive
         The files' column of labels, and the class to rank first: one for all, or a list.
+    ignore
+        Columns of the files to keep from the models.
     output
         A folder for the report. Finished runs are kept there too, so a second call resumes.
     jobs, scheduler
@@ -75,7 +78,7 @@ def compare(
     if rivals:
         forests = (FOREST_MARGIN.name, FOREST_RANDOM.name)
         baselines = dict.fromkeys(forests, FOREST_RANDOM.name) | baselines
-    trials = trials_of(plan, _datasets(data, label, positive))
+    trials = trials_of(plan, _datasets(data, label, positive, _listed(ignore)))
     runner = Runner(None if output is None else Path(output) / "runs", jobs, scheduler, progress)
     results = Results(runner([Run(trial, method) for trial in trials for method in methods]))
     if not results.finished:
@@ -136,7 +139,7 @@ def _distinct(names: list[str]) -> list[str]:
     ]
 
 
-def _datasets(data: Any, label: Any, positive: Any) -> list[Dataset]:
+def _datasets(data: Any, label: Any, positive: Any, ignore: list[str]) -> list[Dataset]:
     if isinstance(data, Mapping):
         sources = list(data.values())
     else:
@@ -145,7 +148,7 @@ def _datasets(data: Any, label: Any, positive: Any) -> list[Dataset]:
         raise AuctiveError("Give at least one data set to compare on.")
     labels = _one_each(label, "label", len(sources))
     positives = _one_each(positive, "positive", len(sources))
-    datasets = list(map(_dataset, sources, labels, positives))
+    datasets = [_dataset(*each, ignore) for each in zip(sources, labels, positives, strict=True)]
     names = list(map(str, data)) if isinstance(data, Mapping) else [d.name for d in datasets]
     return [replace(d, name=name) for d, name in zip(datasets, _distinct(names), strict=True)]
 
@@ -155,11 +158,11 @@ def _is_pair(data: Any) -> bool:
     return isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], sources)
 
 
-def _dataset(source: Any, label: str | None, positive: Any) -> Dataset:
+def _dataset(source: Any, label: str | None, positive: Any, ignore: list[str]) -> Dataset:
     if isinstance(source, Dataset):
         return source
     if isinstance(source, str | PathLike):
-        return Dataset.read(Path(source), label, positive)
+        return Dataset.read(Path(source), label, positive, ignore)
     if _is_pair(source):
         return Dataset.of("data", source[0], source[1], positive)
     raise AuctiveError(

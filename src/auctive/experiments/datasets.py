@@ -17,10 +17,12 @@ from auctive.data.files import find_column, read_table
 from auctive.data.frames import as_polars
 from auctive.data.labels import BLANK, Classes, label_key
 from auctive.data.reading import as_table
+from auctive.data.remarks import remark
 from auctive.data.table import Table
 from auctive.errors import AuctiveError, unknown
 
 MOST_CLASSES = 50
+LABEL_NAMES = ("auctive_label", "label", "class", "target")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +62,12 @@ class Dataset:
         """A file's rows. Unless it is named, the label is the column called that, or the last."""
         frame = read_table(path)
         if label is None:
-            called = [c for c in frame.columns if c.casefold() in ("label", "class", "target")]
+            called = [c for name in LABEL_NAMES for c in frame.columns if c.casefold() == name]
             label = called[0] if called else frame.columns[-1]
         label, *ignored = (find_column(frame, name) for name in (label, *ignore))
         name = Path(Path(path).name.removesuffix(".gz")).stem
-        features = frame[[column for column in frame.columns if column not in (label, *ignored)]]
+        ignored += [label, *_giveaways(frame, label)]
+        features = frame[[column for column in frame.columns if column not in ignored]]
         return cls.of(name, _with_numbers(as_table(features)), frame[label], positive, label)
 
     def take(self, rows: Ints) -> "Dataset":
@@ -106,6 +109,21 @@ class Dataset:
             frame = as_polars(self.table.original())
             cells = frame.hash_rows().to_numpy().tobytes()
         return joblib.hash(repr((self.table.schema, cells)))
+
+
+def _giveaways(frame: pl.DataFrame, label: str) -> list[str]:
+    """The columns that auctive's own output adds, and copies of the labels."""
+    labels = frame[label]
+
+    def copies_them(column: pl.Series) -> bool:
+        same = column.dtype == labels.dtype and (column == labels).all()
+        return same and column.filter(labels.is_not_null()).drop_nulls().n_unique() > 1
+
+    others = (column for column in frame if column.name != label)
+    found = [c.name for c in others if c.name.startswith("auctive_") or copies_them(c)]
+    if found:
+        remark(f"Left out, since they would give the labels away: {', '.join(found)}.")
+    return found
 
 
 def _with_numbers(table: Table) -> Table:

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from auctive.data.files import write_table
+from auctive.evaluation.estimate import counted
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.loop import Method
 from auctive.experiments.methods import Active
@@ -78,11 +79,12 @@ def verdict(curves: Curves, rival: str, description: str) -> str:
     elif needed > (1 - LEAST_TO_COUNT) * by_rival:
         outcome = f"no saving{' to speak of' if needed < by_rival else ''}; {counts}"
     else:
-        saved = f"{by_rival - needed:.0f} labels saved ({by_rival / needed:.1f} times fewer)"
+        fewer = counted(round(by_rival - needed), "label")
+        saved = f"{fewer} saved ({by_rival / needed:.1f} times fewer)"
         outcome = f"{saved}; {counts}"
     by_run = mean_auc(sizes, curves.auc)
     gains = by_run[0] - by_run[curves.methods.index(rival)]
     # Curves cross, so a saving at the end can hide a loss on the way there.
     side, runs = ("ahead", gains > 0) if gains.mean() > 0 else ("behind", gains < 0)
-    tally = f"Over the whole curve it is {side}, in {runs.sum()} of {len(runs)} runs"
+    tally = f"Over the whole curve it is {side}, in {runs.sum()} of {counted(len(runs), 'run')}"
     return f"Against {description}: {outcome}. {tally}."

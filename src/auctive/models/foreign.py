@@ -1,12 +1,13 @@
 """Any scikit-learn classifier or pipeline as a model."""
 
+import reprlib
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.pipeline import Pipeline
 
 from auctive.arrays import Floats
@@ -21,8 +22,15 @@ def trainer_for(model: Any, pool: Table) -> Trainer:
     """Tie a model of ours, or anyone else's, to a pool."""
     if isinstance(model, TableClassifier):
         return model.trainer(pool)
-    if not hasattr(model, "fit") or not hasattr(model, "get_params") or isinstance(model, type):
-        raise AuctiveError(f"model= takes a name or a scikit-learn classifier, not {model!r}.")
+    if not isinstance(model, BaseEstimator) and (
+        isinstance(model, type) or not hasattr(model, "get_params")
+    ):
+        raise AuctiveError(
+            f"model= takes a name or a scikit-learn classifier, not {reprlib.repr(model)}. "
+            "Labels go to tell."
+        )
+    if isinstance(model, BaseEstimator) and is_regressor(model):
+        raise AuctiveError(f"{type(model).__name__} is a regressor. Give model= a classifier.")
     return ForeignTrainer(model, pool)
 
 

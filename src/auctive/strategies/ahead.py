@@ -8,8 +8,9 @@ import numpy as np
 from auctive.arrays import Bools, Floats, Ints, sample
 from auctive.errors import AuctiveError, unknown
 from auctive.models.fit import LookAhead, Outcomes
+from auctive.models.options import whole
 from auctive.strategies.batch import expected, pick_greedily
-from auctive.strategies.checks import check_count, check_two_classes
+from auctive.strategies.checks import check_two_classes
 from auctive.strategies.losses import LOSSES
 from auctive.strategies.oracle import Oracle, TrueLookAhead, truth
 from auctive.strategies.pairs import kept_pairs, ordered_pairs
@@ -44,9 +45,9 @@ class LookingAhead(ABC):
     oracle: Oracle | None = None
 
     def __post_init__(self) -> None:
-        check_count("candidates", self.candidates)
+        whole("candidates", self.candidates)
         if self.rows is not None:
-            check_count("rows", self.rows, least=2)
+            whole("rows", self.rows, least=2)
         if self.oracle is not None and not isinstance(self.oracle, Oracle):
             raise AuctiveError(f"oracle= takes an object with posterior, not {self.oracle!r}.")
 

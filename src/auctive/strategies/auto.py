@@ -7,8 +7,8 @@ import numpy as np
 from auctive.arrays import Floats, Ints, sample
 from auctive.models.fit import Labelled, LookAhead, Outcomes
 from auctive.models.gp.classifier import AutoFit
+from auctive.models.options import whole
 from auctive.strategies.batch import expected, pick_greedily
-from auctive.strategies.checks import check_count
 from auctive.strategies.pairs import pairs_above_chance
 from auctive.strategies.query import Query
 from auctive.strategies.shortlist import FRESH, Shortlist
@@ -35,8 +35,8 @@ class Auto:
     _shortlist: Shortlist = field(default_factory=Shortlist, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        check_count("candidates", self.candidates)
-        check_count("rows", self.rows)
+        whole("candidates", self.candidates)
+        whole("rows", self.rows)
 
     @single_blas()
     def pick(self, query: Query, n: int) -> Ints:

@@ -1,10 +1,7 @@
-"""How strategies refuse settings and tasks that they cannot work with."""
+"""How strategies refuse tasks that they cannot work with."""
 
 from auctive.errors import AuctiveError
-from auctive.models.options import whole
 from auctive.strategies.query import Query
-
-check_count = whole
 
 
 def check_two_classes(name: str, query: Query) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import entr
 
 from auctive.arrays import Ints, sample
-from auctive.strategies.checks import check_count
+from auctive.models.options import whole
 from auctive.strategies.query import Query
 
 
@@ -21,8 +21,8 @@ class Committee:
     candidates: int = 5000
 
     def __post_init__(self) -> None:
-        check_count("members", self.members, least=2)
-        check_count("candidates", self.candidates)
+        whole("members", self.members, least=2)
+        whole("candidates", self.candidates)
 
     def pick(self, query: Query, n: int) -> Ints:
         rows = sample(query.available, max(n, self.candidates), query.rng)

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from auctive.arrays import Ints, smallest
 from auctive.models.fit import Fit
-from auctive.strategies.checks import check_count, check_two_classes
+from auctive.models.options import whole
+from auctive.strategies.checks import check_two_classes
 from auctive.strategies.query import Query
 from auctive.strategies.shortlist import Shortlist
 
@@ -37,7 +38,7 @@ class RandomClosest:
     candidates: int = 100
 
     def __post_init__(self) -> None:
-        check_count("candidates", self.candidates)
+        whole("candidates", self.candidates)
 
     def pick(self, query: Query, n: int) -> Ints:
         near = closest(query.fit, query.available, max(n, self.candidates))

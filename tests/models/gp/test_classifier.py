@@ -87,6 +87,33 @@ def test_learns_from_a_category_with_thousands_of_values():
     assert roc_auc_score(y[met], learner.scores()[met]) > 0.95
 
 
+@pytest.mark.parametrize("decimals", [0, 6])
+def test_one_column_past_the_exact_size(decimals):
+    X, y, _ = noisy(700)
+    X = X[:, :1].round(decimals)
+    assert roc_auc_score(y, AutoClassifier(0).fit(X, y).predict_proba(X)[:, 1]) > 0.8
+
+
+def test_many_labels_keep_learning_the_rare_values_of_a_category(small_limits):
+    shop = np.random.default_rng(0).integers(400, size=4000)
+    frame, y = pl.DataFrame({"shop": [f"s{s}" for s in shop]}), shop % 2
+    scores = AutoClassifier(0).fit(frame[:3000], y[:3000]).predict_proba(frame[3000:])[:, 1]
+    assert roc_auc_score(y[3000:], scores) > 0.98
+
+
+def test_a_rows_score_does_not_depend_on_its_company():
+    X, y, _ = noisy(150)
+    model = AutoClassifier(0).fit(X[:70], y[:70])
+    alone = np.vstack([model.predict_proba(row[None]) for row in X[:40]])
+    np.testing.assert_allclose(model.predict_proba(X[39::-1])[::-1], alone, atol=1e-6)
+    assert len(np.unique(model.predict_proba(np.tile(X[:3], (25, 1))), axis=0)) == 3
+
+
+def test_one_class_is_refused():
+    with pytest.raises(ValueError, match="one class"):
+        AutoClassifier().fit(noisy(10)[0], np.ones(10))
+
+
 def test_many_classes_have_a_column_each_in_the_given_order():
     rng = np.random.default_rng(0)
     codes = rng.integers(3, size=300)

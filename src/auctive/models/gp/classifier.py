@@ -8,6 +8,7 @@ from sklearn.utils import check_random_state
 from auctive.arrays import Bools, Ints, smallest
 from auctive.data.embeddings import Choice, embedder_for
 from auctive.data.table import Table
+from auctive.errors import NotEnoughLabelsError
 from auctive.models.classifier import TableClassifier, TableTrainer
 from auctive.models.fit import Fit, Labelled, LookAhead, Prediction, Predictor, Trainer
 from auctive.models.gp.experts import Panel
@@ -52,6 +53,8 @@ class AutoClassifier(TableClassifier):
         self.embeddings = embeddings
 
     def train(self, table: Table, labels: Ints, n_classes: int) -> Predictor:
+        if labels.min() == labels.max():
+            raise NotEnoughLabelsError("The labels hold only one class. Give rows of two or more.")
         labelled = Labelled(np.arange(len(table)), labels, np.arange(n_classes))
         return self.trainer(table).fit(labelled).predictor
 

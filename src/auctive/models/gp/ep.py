@@ -132,8 +132,10 @@ class LowRank:
         pulled = self.pulled.astype(np.float64)
         fit = self.shift @ self.targets - pulled @ pulled
         log_density = np.log(self.inverse.diagonal()).sum() - (np.log(self.widened).sum() + fit) / 2
-        explained = (1 + 1e-9) * np.eye(len(pulled)) - self.inverse.T @ self.inverse
-        root = self.whiten.T @ np.linalg.cholesky(explained)
+        # With pivots, since a table with few columns or many copies leaves this of lower rank.
+        explained = np.eye(len(pulled)) - self.inverse.T @ self.inverse
+        factor, order, rank, _ = lapack.dpstrf(explained, tol=1e-5, lower=True)
+        root = self.whiten.T[:, order - 1] @ np.tril(factor)[:, :rank]
         return pulled @ self.inverse @ self.whiten, root, log_density
 
 

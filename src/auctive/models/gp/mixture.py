@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from auctive.arrays import Floats, blocks
+from auctive.data.copies import fingerprints
 from auctive.data.table import Table
 from auctive.models.gp.kernels import Grams, Kernel, Points
 from auctive.models.gp.partner import Partner
@@ -70,7 +71,10 @@ class Mixture:
         return normalised(ndtr(self.by_block(count, points_of)), axis=0)
 
     def probabilities(self, table: Table) -> Floats:
-        p = self.ranked(len(table), lambda block: self.views(table.take(block)))
+        # BLAS rounds a row by its place in the matrix. Scoring each distinct row once, in a fixed
+        # order, keeps copies tied and the scores free of the rows' order.
+        _, rows, copies = np.unique(fingerprints(table), return_index=True, return_inverse=True)
+        p = self.ranked(len(rows), lambda block: self.views(table.take(rows[block])))[:, copies]
         return (np.vstack([1 - p, p]) if len(p) == 1 else p).T
 
 

@@ -27,11 +27,14 @@ class Partner:
     weight: float
     shift: float
     """Added to the processes' log-odds, where their sample of the labels favoured one class."""
+    rare: Any = None
+    """Sums up the rare categories in one column, for trees, which take no sparse ones."""
 
     def blend(self, points: Points, probits: Floats) -> Floats:
         """The probit of the two models' mean log-odds."""
         theirs = log_ndtr(probits) - log_ndtr(-probits) + self.shift
-        own = self.estimator.decision_function(_inputs(points))
+        summary = None if self.rare is None else self.rare.decision_function(points["rare"].sign())
+        own = self.estimator.decision_function(_inputs(points, summary))
         return ndtri_exp(log_expit((1 - self.weight) * theirs + self.weight * own))
 
 
@@ -44,7 +47,13 @@ def fit_partner(points: Points, is_positive: Bools, sampled: Bools, seed: int) -
     # Imported here, since they are slow to load and most runs never need them.
     from sklearn.ensemble import HistGradientBoostingClassifier
     from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_predict
 
+    rare = summary = None
+    if "rare" in points and enough:
+        indicators = points["rare"].sign()
+        rare = LogisticRegression(max_iter=300).fit(indicators, is_positive)
+        summary = cross_val_predict(rare, indicators, is_positive, method="decision_function")
     if "words" in points:
         estimator, half_way = LogisticRegression(C=10, solver="liblinear"), HALF_WAY_ON_WORDS
     else:
@@ -57,17 +66,18 @@ def fit_partner(points: Points, is_positive: Bools, sampled: Bools, seed: int) -
             min_samples_leaf=10,
             l2_regularization=1,
         )
-    estimator.set_params(random_state=seed).fit(_inputs(points), is_positive)
+    estimator.set_params(random_state=seed).fit(_inputs(points, summary), is_positive)
     kept = np.bincount(is_positive[sampled], minlength=2) / counts
     shift = np.log(kept[0] / kept[1])
-    return Partner(estimator, MOST_SAY * extra / (extra + half_way), float(shift))
+    return Partner(estimator, MOST_SAY * extra / (extra + half_way), float(shift), rare)
 
 
-def _inputs(points: Points) -> Any:
+def _inputs(points: Points, summary: Floats | None) -> Any:
+    dense = points["dense"] if summary is None else np.column_stack([points["dense"], summary])
     if "words" not in points:
-        return points["dense"]
+        return dense
     parts = [
-        points["dense"] / 4,
+        dense / 4,
         *(points[v] for v in ("words", "columns", "meaning") if v in points),
     ]
     joined = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")

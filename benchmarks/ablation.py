@@ -10,7 +10,7 @@ from auctive.experiments.loop import auc
 from auctive.experiments.yardstick import SIZES, yardstick_split
 from auctive.models.fit import Labelled
 from auctive.models.gp.priors import DENSE
-from benchmarks import SHARED
+from benchmarks import SHARED, print_header, print_row
 
 COUNTS = (20, 54, 112)
 WITHOUT = {
@@ -59,11 +59,11 @@ def main(seeds: int = 4, jobs: int = -1) -> None:
     paths = sorted((SHARED / "data" / "tables").glob("*.csv.gz"))
     aucs, errors = zip(*Parallel(jobs)(delayed(measure)(p, seeds) for p in paths), strict=True)
     changes = np.array(aucs) - np.array(aucs)[:, :1]
-    print("| Without | Tuning half | Confirmation half | Worst table |\n|---|--:|--:|--:|")
+    print_header("Without", "Tuning half", "Confirmation half", "Worst table")
     for name, change in list(zip(WITHOUT, changes.T, strict=True))[1:]:
         halves = (change[0::2], change[1::2])
         cells = [f"{h.mean():+.4f} ± {h.std(ddof=1) / len(h) ** 0.5:.4f}" for h in halves]
-        print(f"| {name} | {' | '.join(cells)} | {change.min():+.3f} |")
+        print_row(name, *cells, f"{change.min():+.3f}")
     for count, error in zip(COUNTS, np.mean(errors, axis=0), strict=True):
         print(f"\nCalibration error at {count} labels: {error:.3f}", end="")
     print()

@@ -15,7 +15,7 @@ from auctive.experiments.loop import Split, auc, learning_curve
 from auctive.experiments.methods import Active
 from auctive.experiments.peers import FOREST_MARGIN, PlainFeatures
 from auctive.experiments.yardstick import SIZES, mean_auc, yardstick_split
-from benchmarks import SHARED
+from benchmarks import SHARED, print_header, print_row
 from benchmarks.step import table
 
 Part = Literal["start", "million", "rare", "labels"]
@@ -29,8 +29,9 @@ def main(*parts: Part) -> None:
     for part in parts or runs:
         print(f"{runs[part].__doc__}\n")
         header, *rows = runs[part]()
-        for cells in (header, ["---"] * len(header), *rows):
-            print(f"| {' | '.join(cells)} |")
+        print_header(*header)
+        for cells in rows:
+            print_row(*cells)
         print(flush=True)
 
 

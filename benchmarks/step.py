@@ -7,20 +7,20 @@ from multiprocessing import get_context
 
 import numpy as np
 
-from benchmarks import machine
+from benchmarks import machine, print_header, print_row
 
 CASES = {
     "small": (3_000, 36, 100, 30),
     "narrow": (3_000, 4, 100, 30),
     "wide": (3_000, 2_000, 100, 8),
-    "large": (100_000, 36, 100, 10),
-    "million": (1_000_000, 36, 100, 6),
+    "large": (100_000, 36, 100, 20),
+    "million": (1_000_000, 36, 100, 20),
     "labels-500": (3_000, 36, 500, 20),
-    "labels-1000": (10_000, 36, 1_000, 12),
-    "labels-5000": (20_000, 36, 5_000, 12),
-    "labels-50000": (100_000, 36, 50_000, 2),
+    "labels-1000": (10_000, 36, 1_000, 30),
+    "labels-5000": (20_000, 36, 5_000, 52),
 }
 """Rows, features, labels at the start, and steps to time."""
+PEER_STEPS = 4
 
 
 def table(rows: int, features: int, share: float = 0.2, seed: int = 0):
@@ -67,6 +67,9 @@ def measure(side, rows: int, features: int, labels: int, steps: int):
     loop, began = side(X, y, np.arange(labels)), time.perf_counter()
     next(loop)
     ready = time.perf_counter()
+    # The peer's steps are all alike, but ours now and then refresh more, so ours are all timed.
+    if side is peer and (labels >= 1000 or rows > 100_000):
+        steps = PEER_STEPS
     for _ in range(steps):
         next(loop)
     step = (time.perf_counter() - ready) / steps
@@ -76,20 +79,16 @@ def measure(side, rows: int, features: int, labels: int, steps: int):
 def main(*cases: str) -> None:
     """Time the named cases, or all. Each side runs in a fresh process, with all the cores."""
     print(f"{machine()}\n")
-    print(
-        "| Rows | Features | Labels | Step, ms | Peer's | Ratio "
-        "| First pick, s | Peer's | Peak MB | Peer's |"
-    )
-    print("|---" * 10 + "|")
+    figures = "Step, ms", "Peer's", "Ratio", "First pick, s", "Peer's", "Peak MB", "Peer's"
+    print_header("Rows", "Features", "Labels", *figures, text_columns=0)
     for case in cases or CASES:
         results = []
         for side in (ours, peer):
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 results.append(process.submit(measure, side, *CASES[case]).result())
         (first, step, peak), (their_first, their_step, their_peak) = results
-        sizes = " | ".join(f"{size:,}" for size in CASES[case][:3])
-        print(
-            f"| {sizes} | {step * 1e3:.0f} | {their_step * 1e3:.0f} | {step / their_step:.2f} "
-            f"| {first:.2f} | {their_first:.2f} | {peak:.0f} | {their_peak:.0f} |",
-            flush=True,
+        print_row(
+            *(f"{size:,}" for size in CASES[case][:3]),
+            *(f"{step * 1e3:.0f}", f"{their_step * 1e3:.0f}", f"{step / their_step:.2f}"),
+            *(f"{first:.2f}", f"{their_first:.2f}", f"{peak:.0f}", f"{their_peak:.0f}"),
         )

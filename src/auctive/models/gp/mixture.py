@@ -71,10 +71,10 @@ class Mixture:
         return normalised(ndtr(self.by_block(count, points_of)), axis=0)
 
     def probabilities(self, table: Table) -> Floats:
-        # BLAS rounds a row by its place in the matrix. Scoring each distinct row once, in a fixed
-        # order, keeps copies tied and the scores free of the rows' order.
-        _, rows, copies = np.unique(fingerprints(table), return_index=True, return_inverse=True)
-        p = self.ranked(len(rows), lambda block: self.views(table.take(rows[block])))[:, copies]
+        # BLAS rounds a row by its place in the matrix. Scoring the rows in an order of their own
+        # keeps the scores free of the order in which they came.
+        rows, p = np.argsort(fingerprints(table)), np.empty((len(self.experts), len(table)))
+        p[:, rows] = self.ranked(len(rows), lambda block: self.views(table.take(rows[block])))
         return (np.vstack([1 - p, p]) if len(p) == 1 else p).T
 
 

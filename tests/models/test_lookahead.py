@@ -114,7 +114,9 @@ def test_a_bag_looks_ahead_through_its_members(n_classes):
 @pytest.mark.parametrize("name", MODELS)
 def test_utilities_and_picks_on_real_tables(shared, table, name):
     data = Dataset.read(shared / "data" / "tables" / f"{table}.csv.gz")
-    known, rows = np.split(np.random.default_rng(0).permutation(len(data.labels))[:600], [60])
+    # A copy of a row on the margin ties with every other row there, and rounding would order them.
+    _, distinct = np.unique(np.nan_to_num(data.table.values, nan=-1), axis=0, return_index=True)
+    known, rows = np.split(np.random.default_rng(0).permutation(distinct)[:600], [60])
     fit = MODELS[name].trainer(data.table).fit(Labelled(known, data.labels[known], np.arange(2)))
     which = np.arange(12)
     fast, slow = fit.look_ahead(rows[which], rows), Refits(fit, rows[which], rows)

@@ -19,8 +19,9 @@ WITHOUT = {
     "the two on whitened components": ("whitened",),
     "direction": ("direction",),
     "leading components": ("leading",),
+    "independent components": ("independent",),
     "outliers": ("outliers",),
-    "all but those on relevant columns": ("whitened", "direction", "leading", "outliers"),
+    "all but those on relevant columns": tuple(k.name for k in DENSE if "relevant" not in k.name),
 }
 
 

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.ensemble import ExtraTreesClassifier
 
 from auctive.models.gp.kernels import CONSTANT, Grams, Kernel, Term
-from auctive.models.gp.relevance import FLOOR, relevance
+from auctive.models.gp.relevance import relevance
 
 PLAIN = {
     "linear": lambda a, b: a @ b.T,
@@ -45,4 +45,4 @@ def test_relevance_is_much_like_the_importance_in_extra_trees():
     theirs = ExtraTreesClassifier(50, random_state=0).fit(X, labels).feature_importances_
     assert np.corrcoef(weights, theirs)[0, 1] > 0.98
     assert list(np.argsort(-weights)[:2]) == [0, 1]
-    assert weights[11] == FLOOR
+    assert weights[11] == 0

@@ -6,7 +6,7 @@ from sklearn.datasets import load_breast_cancer, load_wine
 
 from auctive.data.reading import as_table
 from auctive.models.fit import Labelled, LookAhead
-from auctive.models.gp import AutoClassifier, classifier
+from auctive.models.gp import AutoClassifier, lens
 from auctive.models.gp.lookahead import normal_cdf
 from auctive.strategies.auto import worth
 
@@ -22,7 +22,7 @@ def fitted(load, n=40):
 @pytest.mark.parametrize("load", [load_breast_cancer, load_wine])
 def test_the_closed_form_is_near_refitting(load, monkeypatch):
     # It does not foresee how a label moves the columns' relevance, so that is held still.
-    monkeypatch.setattr(classifier, "relevance", lambda X, labels, seed: np.ones(X.shape[1]))
+    monkeypatch.setattr(lens, "relevance", lambda X, labels, seed: np.ones(X.shape[1]))
     fit, others = fitted(load)
     candidates, rows, which = others[:15], others[15:115], np.arange(15)
     fast, slow = fit.look_ahead(candidates, rows), LookAhead(fit, candidates, rows)

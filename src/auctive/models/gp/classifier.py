@@ -13,12 +13,12 @@ from auctive.models.classifier import TableClassifier, TableTrainer
 from auctive.models.fit import Fit, Labelled, LookAhead, Prediction, Predictor, Trainer
 from auctive.models.gp.experts import Panel
 from auctive.models.gp.kernels import Grams, Points
+from auctive.models.gp.lens import Lens
 from auctive.models.gp.lookahead import ClosedForm
 from auctive.models.gp.mixture import Mixture
 from auctive.models.gp.partner import Partner, fit_partner
 from auctive.models.gp.priors import kernels_for
-from auctive.models.gp.relevance import relevance
-from auctive.models.gp.views import Lens, Views, stack, take
+from auctive.models.gp.views import Views, stack, take
 from auctive.threads import single_blas
 
 BASIS = 640
@@ -103,7 +103,7 @@ class AutoTrainer(TableTrainer):
         last = self._last_slow_parts
         if last is not None and _barely_grown(last[0], labelled):
             return last[1:]
-        lens = Lens.of(self.views, relevance(points["dense"], labelled.labels[sampled], self.seed))
+        lens = Lens.of(self.views, points, labelled.labels[sampled], self.seed)
         if len(labelled) <= BASIS:
             return lens, [None] * len(codes)
         everyone = points if sampled.all() else self.points(labelled.rows)

@@ -10,11 +10,12 @@ from auctive.arrays import Floats, blocks
 from auctive.data.copies import fingerprints
 from auctive.data.table import Table
 from auctive.models.gp.kernels import Grams, Kernel, Points
+from auctive.models.gp.lens import Lens
 from auctive.models.gp.partner import Partner
-from auctive.models.gp.views import Lens, Views
+from auctive.models.gp.views import Views
 from auctive.threads import in_parallel
 
-TEMPER = 0.5
+TEMPER = 0.4
 """The power of the evidence in a weight. No kernel is the truth, so none should win outright."""
 CELLS_A_BLOCK = 400_000
 

@@ -19,6 +19,7 @@ DENSE = (
     ),
     Kernel("direction", (Term("direction", "linear", 1), Term("direction", "rbf", 4))),
     Kernel("leading components", (Term("leading", "linear", 3), Term("leading", "laplacian", 3))),
+    Kernel("independent components", (Term("relevant sources", "laplacian", 5),)),
     Kernel(
         "outliers",
         (Term("plain", "linear", 3), Term("city", "laplacian", 3), Term("odd", "linear", 0.1)),

@@ -5,8 +5,6 @@ import numpy as np
 from auctive.arrays import Floats, Ints
 from auctive.compiled import kernel, vector_kernel
 
-FLOOR = 0.25
-"""A feature that no tree has used yet may still matter."""
 MOST_TREES, FEWEST_TREES = 100, 8
 ROWS_IN_ALL_TREES = 8000
 CUTS = 4
@@ -14,15 +12,12 @@ MODULUS = 2**31 - 1
 
 
 def relevance(X: Floats, labels: Ints, seed: int) -> Floats:
-    """A weight for each feature, near 1 on average."""
+    """A weight for each feature, on no fixed scale."""
     n_rows, n_features = X.shape
-    if not n_features:
-        return np.empty(0)
     trees = int(np.clip(ROWS_IN_ALL_TREES // n_rows, FEWEST_TREES, MOST_TREES))
     order = np.argsort(labels, kind="stable")
     by_feature, tries = np.ascontiguousarray(X[order].T), round(np.sqrt(n_features))
-    gains = _gains(by_feature, labels[order].astype(np.int64), trees, tries, seed)
-    return gains / (gains.mean() or 1) + FLOOR
+    return _gains(by_feature, labels[order].astype(np.int64), trees, tries, seed)
 
 
 @kernel

@@ -74,7 +74,11 @@ class WordViews:
         if self._doubt is not None:
             terms = Term("columns", "linear", 4), Term("columns", "rbf", 4)
             kernels.append(Kernel("sparse columns", terms))
-        beside = [replace(k, name=f"{k.name}, words").plus(*self._terms(4)) for k in dense]
+        # These share one say, or by their number alone they would outvote the words.
+        beside = [
+            replace(k, name=f"{k.name}, words", say=k.say / len(dense)).plus(*self._terms(4))
+            for k in dense
+        ]
         return kernels + dense[:1] + beside
 
     def _terms(self, amplitude: float) -> tuple[Term, ...]:

@@ -68,5 +68,5 @@ def _chances(theta: Floats, terms: Floats, base: float) -> Floats:
     by_share = (logit(base) + height) * np.sqrt(1 + 0.35 * on_rank**2)
     line = [np.where(trusted, 0.6 * height, by_share), on_odds * trusted, on_rank * ~trusted]
     log_odds = np.column_stack([*line, 0.3 * theta[:, 4:]]).astype(np.float32) @ terms
-    blind = expit(1.5 * noise - 6)[:, None]
+    blind = expit(2.5 * noise - 5.5)[:, None]
     return blind * base + (1 - blind) / (1 + np.exp(-log_odds.clip(-30, 30)))

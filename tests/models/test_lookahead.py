@@ -12,7 +12,7 @@ from auctive.experiments.datasets import Dataset
 from auctive.models.bayes import lookahead as bayes
 from auctive.models.bayes.gaussian import Statistics
 from auctive.models.fit import Fit, Labelled, LookAhead
-from auctive.models.repairs import Bagged
+from auctive.models.repairs import Bagged, Binned
 from auctive.models.svm import SVM, space
 from auctive.models.svm import lookahead as svm
 from auctive.models.svm.trainer import SVMFit
@@ -104,9 +104,10 @@ def test_naive_bayes_refuses_more_than_it_can_hold(monkeypatch):
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
-def test_a_bag_looks_ahead_through_its_members(n_classes):
+@pytest.mark.parametrize("repair", [Bagged(members=3), Binned(), Binned("svm", bins=3)])
+def test_a_repair_looks_ahead_through_its_inner_model(repair, n_classes):
     pool, labelled = messy(1, 20, n_classes)
-    fit, rows = Bagged(members=3).trainer(pool).fit(labelled), np.arange(20, 50)
+    fit, rows = repair.trainer(pool).fit(labelled), np.arange(20, 50)
     assert_same_outcomes(fit.look_ahead(rows[:4], rows), LookAhead(fit, rows[:4], rows))
 
 

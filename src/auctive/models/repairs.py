@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
-from auctive.arrays import Floats, Ints
+from auctive.arrays import Bools, Floats, Ints
+from auctive.compiled import kernel
 from auctive.data.table import Table
 from auctive.errors import AuctiveError
 from auctive.models.classifier import TableClassifier, TableTrainer
@@ -125,10 +127,9 @@ class Bins:
         return self.applied(Prediction.from_probabilities(self.inner.probabilities(table))).chances
 
     def applied(self, prediction: Prediction) -> Prediction:
-        raw = prediction.probabilities
-        binned = [s[edges.searchsorted(p)] for (edges, s), p in zip(self.steps, raw, strict=True)]
-        mixed = (1 - WITHIN_BIN) * np.array(binned) + WITHIN_BIN * raw
-        mixed = mixed / mixed.sum(axis=0) if len(mixed) > 1 else mixed
+        raw = prediction.probabilities.astype(np.float64)
+        mixed = np.array([_stepped(*steps, p) for steps, p in zip(self.steps, raw, strict=True)])
+        mixed = _normalised(mixed)
         return Prediction(mixed - 0.5, mixed)
 
 
@@ -137,7 +138,7 @@ class BinnedFit(Fit):
 
     def __init__(self, trainer: Any, inner: Fit, bins: int) -> None:
         labelled = inner.labelled
-        raw = inner.predict(labelled.rows).probabilities
+        raw = inner.predict(labelled.rows).probabilities.astype(np.float64)
         codes = range(labelled.n_classes - len(raw), labelled.n_classes)
         steps = [_bin(p, labelled.labels == c, bins) for p, c in zip(raw, codes, strict=True)]
         super().__init__(trainer, labelled, Bins(inner.predictor, steps))
@@ -146,16 +147,76 @@ class BinnedFit(Fit):
     def predict(self, rows: Ints) -> Prediction:
         return self.predictor.applied(self.inner.predict(rows))
 
+    def look_ahead(self, candidates: Ints, rows: Ints) -> LookAhead:
+        return BinnedLookAhead(self, candidates, rows)
+
     def with_label(self, row: int, label: int) -> "BinnedFit":
         return BinnedFit(self.trainer, self.inner.with_label(row, label), self.bins)
 
 
-def _bin(scores: Floats, positive: Any, bins: int) -> tuple[Floats, Floats]:
-    ordered = np.sort(scores)
-    # A cut among scores that differ only by rounding, as an SVM's margin rows do, moves past them.
-    gaps = np.flatnonzero(np.diff(ordered) > 1e-9 * ordered[1:]) + 1
-    places = np.unique(gaps.searchsorted(np.arange(1, bins) * len(scores) // bins))
-    cuts = gaps[places[places < len(gaps)]]
-    edges = (ordered[cuts - 1] + ordered[cuts]) / 2
-    within = edges.searchsorted(scores)
-    return edges, np.bincount(within, weights=positive) / np.bincount(within)
+class BinnedLookAhead(LookAhead):
+    """The inner model looks ahead on the labelled rows too, and each outcome is binned anew."""
+
+    fit: BinnedFit
+
+    def what_if(self, which: Ints) -> Outcomes:
+        fit, candidates = self.fit, self.candidates[which]
+        rows = np.concatenate([fit.labelled.rows, candidates, self.rows])
+        inner = fit.inner.look_ahead(candidates, rows).what_if(np.arange(len(which)))
+        if inner.log_odds is None:
+            raw = inner.probabilities.astype(np.float64)
+        else:
+            raw = expit(inner.log_odds, dtype=np.float64)
+        mixed = _normalised(_rebinned(raw, fit.labelled.labels.astype(np.int64), fit.bins))
+        return Outcomes(fit.predict(candidates).chances, mixed, mixed - 0.5)
+
+
+def _normalised(mixed: Floats) -> Floats:
+    return mixed / mixed.sum(axis=-2, keepdims=True) if mixed.shape[-2] > 1 else mixed
+
+
+@kernel
+def _rebinned(raw: Floats, labels: Ints, bins: int) -> Floats:
+    """`raw` is shaped as outcomes are, and its rows are the labelled, the candidates, the rest."""
+    n_candidates, n_labels, n_ranked, n_rows = raw.shape
+    n, rest = len(labels), len(labels) + n_candidates
+    mixed = np.empty((n_candidates, n_labels, n_ranked, n_rows - rest))
+    scores, positive = np.empty(n + 1), np.empty(n + 1, dtype=np.bool_)
+    for c, label, k in np.ndindex(n_candidates, n_labels, n_ranked):
+        p, code = raw[c, label, k], n_labels - n_ranked + k
+        for i in range(n):
+            scores[i], positive[i] = p[i], labels[i] == code
+        scores[n], positive[n] = p[n + c], label == code
+        edges, shares = _bin(scores, positive, bins)
+        for i, value in enumerate(_stepped(edges, shares, p[rest:])):
+            mixed[c, label, k, i] = value
+    return mixed
+
+
+@kernel
+def _bin(scores: Floats, positive: Bools, bins: int) -> tuple[Floats, Floats]:
+    """The edges between the bins, and each bin's share of positives."""
+    order, n = np.argsort(scores), len(scores)
+    edges, shares = np.empty(n), np.empty(n)
+    count = start = found = 0
+    for end in range(1, n + 1):
+        found += positive[order[end - 1]]
+        below, above = scores[order[end - 1]], scores[order[min(end, n - 1)]]
+        # The first even cut after `start` is due, but moves past scores that differ only by
+        # rounding, as an SVM's margin rows do.
+        due = ((start + 1) * bins + n - 1) // n * n // bins
+        if end == n or (end >= due and above - below > 1e-9 * above):
+            edges[count], shares[count] = (below + above) / 2, found / (end - start)
+            count, start, found = count + 1, end, 0
+    return edges[: count - 1], shares[:count]
+
+
+@kernel
+def _stepped(edges: Floats, shares: Floats, raw: Floats) -> Floats:
+    mixed = np.empty(len(raw))
+    for i in range(len(raw)):
+        within = 0
+        for edge in edges:
+            within += edge < raw[i]
+        mixed[i] = (1 - WITHIN_BIN) * shares[within] + WITHIN_BIN * raw[i]
+    return mixed

@@ -10,6 +10,7 @@ from auctive.cli.project_labels import Flag, Name, ask, command, report_told, te
 from auctive.cli.project_results import export, rank, status
 from auctive.cli.terminal import remark
 from auctive.errors import AuctiveError
+from auctive.phrases import counted
 
 if TYPE_CHECKING:
     from auctive.project import Project
@@ -74,7 +75,7 @@ def init(
     goal
         rank makes the best ranking for the labels spent; find-all finds every positive soonest.
     embeddings
-        Also read the text with a sentence model. It needs auctive[embeddings], and takes a while.
+        Also read the text with a sentence model. It needs the embeddings extra, and takes a while.
     sheet
         The sheet of a workbook.
     model
@@ -187,16 +188,15 @@ def add(
         Append every row, even those that look like rows that the project has.
     """
     from auctive.project import Project
-    from auctive.project.words import count
 
     with Project(project) as opened:
         with working(f"Reading {file}"):
             added = opened.add(file, label=label, sheet=sheet, recognise=not all, who=name)
         known = f", and recognised {added.known:,} that the project had" if added.known else ""
-        remark(f"Added {count(len(added.rows), 'row')}{known}. It now has {len(opened):,}.")
+        remark(f"Added {counted(len(added.rows), 'row')}{known}. It now has {len(opened):,}.")
         if added.edited:
             remark(
-                f"{count(added.edited, 'row')} with a known id came with other cells. "
+                f"{counted(added.edited, 'row')} with a known id came with other cells. "
                 "The project keeps those that it had."
             )
         if added.told.labelled or added.told.skipped:

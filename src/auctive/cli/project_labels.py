@@ -10,6 +10,7 @@ from cyclopts import Parameter
 
 from auctive.cli.terminal import console, remark
 from auctive.errors import AuctiveError
+from auctive.phrases import counted
 
 if TYPE_CHECKING:
     from auctive.project import Project, Told
@@ -69,7 +70,7 @@ def ask(
     """
     from auctive.data.files import write_todo
     from auctive.project import Project
-    from auctive.project.words import LABEL, count, listed
+    from auctive.project.words import LABEL, listed
 
     if number < 1:
         raise AuctiveError(f"Ask for 1 or more rows, not {number}.")
@@ -89,7 +90,7 @@ def ask(
             raise
         if rows and output:
             remark(
-                f"Wrote {count(len(rows), 'row')} to {output}. Fill in {LABEL} with "
+                f"Wrote {counted(len(rows), 'row')} to {output}. Fill in {LABEL} with "
                 f"{listed(choices, 30, 'or')}. Then: {command('tell', project, output)}"
             )
         if not rows and (skipped or reserved):
@@ -145,7 +146,7 @@ def undo(project: Path, /, *, row: int | None = None, name: Name = None) -> None
     from auctive.project import Project
     from auctive.project.recording import person
     from auctive.project.status import progress_sentences
-    from auctive.project.words import count, listed
+    from auctive.project.words import listed
 
     with Project(project) as opened:
         undone, counts = opened.undo(who=name, row=row), opened.progress()
@@ -154,18 +155,17 @@ def undo(project: Path, /, *, row: int | None = None, name: Name = None) -> None
         hint = f" For {listed(others)}, give --name." if others else ""
         raise AuctiveError(f"There is nothing of {person(name)}'s to undo.{hint}")
     source = f" from {undone[0].source}" if undone[0].source else ""
-    remark(f"Took back {count(len(undone), 'answer')}{source}, told at {undone[0].at}.")
+    remark(f"Took back {counted(len(undone), 'answer')}{source}, told at {undone[0].at}.")
     remark(progress_sentences(counts)[0])
 
 
 def report_told(told: "Told", project: "Project") -> None:
     from auctive.project.status import progress_sentences
-    from auctive.project.words import count
 
-    skips = f" and {count(told.skipped, 'skip')}" if told.skipped else ""
-    said = [f"Recorded {count(told.labelled, 'label')}{skips}."]
+    skips = f" and {counted(told.skipped, 'skip')}" if told.skipped else ""
+    said = [f"Recorded {counted(told.labelled, 'label')}{skips}."]
     if told.changed:
-        said.append(f"That changes {count(told.changed, 'earlier label')}.")
+        said.append(f"That changes {counted(told.changed, 'earlier label')}.")
     if told.repeated:
         said.append(f"Told before: {told.repeated:,}.")
     if told.overruled:
@@ -174,6 +174,6 @@ def report_told(told: "Told", project: "Project") -> None:
             "To make this file's count, tell it with --again."
         )
     if told.blank:
-        said.append(f"Still blank: {count(told.blank, 'row')}.")
+        said.append(f"Still blank: {counted(told.blank, 'row')}.")
     remark(" ".join(said))
     remark(progress_sentences(project.progress())[0])

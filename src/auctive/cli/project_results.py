@@ -9,6 +9,7 @@ from cyclopts import Parameter
 from auctive.cli.project_labels import Flag, Output, working
 from auctive.cli.terminal import console, progress, remark
 from auctive.errors import AuctiveError
+from auctive.phrases import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -140,7 +141,6 @@ def _write(frame: "pl.DataFrame", output: Path | None) -> None:
 
 
 def _wrote(n_rows: int, output: Path | None) -> None:
-    from auctive.project.words import count
 
     if output:
-        remark(f"Wrote {count(n_rows, 'row')} to {output}.")
+        remark(f"Wrote {counted(n_rows, 'row')} to {output}.")

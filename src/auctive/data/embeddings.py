@@ -13,6 +13,7 @@ import polars as pl
 from auctive.arrays import Floats
 from auctive.data.table import Table
 from auctive.errors import AuctiveError
+from auctive.phrases import needs_extra
 from auctive.threads import in_parallel
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
@@ -163,4 +164,4 @@ def _file(model: str, names: tuple[str, ...]) -> Path:
 
 
 def _not_installed() -> AuctiveError:
-    return AuctiveError("Embeddings need an extra. Run: pip install 'auctive[embeddings]'")
+    return AuctiveError(needs_extra("A sentence model", "embeddings"))

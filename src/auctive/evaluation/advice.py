@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from auctive.evaluation.estimate import counted
+from auctive.phrases import counted
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from auctive.phrases import counted
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -90,10 +92,6 @@ class Estimate:
         if self.waiting:
             said.append(f"It still awaits the label of {counted(self.waiting, 'audit row')}.")
         return said
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def _percent(share: Interval) -> str:

@@ -19,6 +19,7 @@ from auctive.errors import AuctiveError
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.loop import Method, Split, learning_curve
 from auctive.experiments.store import Store, run_key
+from auctive.phrases import needs_extra
 
 Progress = Callable[[int, int], None]
 """Called with the runs done and the runs to do. Those found in the store are in neither."""
@@ -110,7 +111,7 @@ class Runner:
         try:
             from distributed import Client
         except ImportError:
-            raise AuctiveError("A scheduler needs Dask: pip install 'auctive[dask]'.") from None
+            raise AuctiveError(needs_extra("A scheduler", "dask")) from None
         try:
             client = Client(self.scheduler)
         except (OSError, ValueError) as error:

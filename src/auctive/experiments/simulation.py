@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from auctive.data.files import write_table
-from auctive.evaluation.estimate import counted
 from auctive.experiments.datasets import Dataset
 from auctive.experiments.loop import Method
 from auctive.experiments.methods import Active
@@ -17,6 +16,7 @@ from auctive.experiments.protocols import Protocol, trials_of
 from auctive.experiments.results import Curves, Results
 from auctive.experiments.runner import Run, Runner
 from auctive.experiments.yardstick import labels_to_reach, mean_auc, peer_target
+from auctive.phrases import counted
 
 LEAST_TO_COUNT = 0.05
 """A smaller difference in labels than this share is called none."""

@@ -2,8 +2,10 @@
 
 from importlib.util import find_spec
 
+from auctive.phrases import needs_extra
+
 if find_spec("skactiveml") is None:
-    raise ImportError("auctive.interop needs an extra. Run: pip install 'auctive[skactiveml]'")
+    raise ImportError(needs_extra("auctive.interop", "skactiveml"))
 
 from auctive.interop.ours import AuctiveSampling
 from auctive.interop.theirs import FromSkactiveml

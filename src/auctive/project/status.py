@@ -4,12 +4,13 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from auctive.phrases import counted
 from auctive.project import reservations
 from auctive.project.learning import Learning
 from auctive.project.ledger import Ledger, now
 from auctive.project.ranking import Scorer
 from auctive.project.store import Store, StoreError
-from auctive.project.words import count, listed, printable
+from auctive.project.words import listed, printable
 
 COLUMNS_SHOWN = 10
 DISAGREEMENTS_SHOWN = 20
@@ -77,16 +78,16 @@ def status(ledger: Ledger, learning: Learning, level: float, recall: float) -> d
 def progress_sentences(counts: dict[str, Any]) -> list[str]:
     classes = [f"{n:,} as {name}" for name, n in counts["classes"].items() if n]
     said = [
-        f"Labelled: {counts['labelled']:,} of {count(counts['rows'], 'row')}"
+        f"Labelled: {counts['labelled']:,} of {counted(counts['rows'], 'row')}"
         + (f" ({listed(classes)})." if classes else ".")
     ]
     if len(counts["people"]) > 1:
         people = [f"{who} ({n:,})" for who, n in counts["people"].items()]
         said.append(f"The labels come from {listed(people)}.")
     if counts["reserved"]:
-        said.append(f"Handed out and not yet back: {count(counts['reserved'], 'row')}.")
+        said.append(f"Handed out and not yet back: {counted(counts['reserved'], 'row')}.")
     if counts["skipped"]:
-        said.append(f"Skipped: {count(counts['skipped'], 'row')}.")
+        said.append(f"Skipped: {counted(counts['skipped'], 'row')}.")
     return said
 
 
@@ -97,14 +98,14 @@ def _on_audit(needed: int, share: float) -> list[str]:
         return ["This project draws no audit rows, since its audit share is 0."]
     return [
         f"Audit rows are drawn at random and make up {share:.0%} of those handed out, so label "
-        f"about {count(round(needed / share), 'more row')}."
+        f"about {counted(round(needed / share), 'more row')}."
     ]
 
 
 def _on_disagreements(found: list[dict[str, Any]]) -> list[str]:
     if not found:
         return []
-    said = [f"Labels disagree on {count(len(found), 'row')}. The latest counts."]
+    said = [f"Labels disagree on {counted(len(found), 'row')}. The latest counts."]
     for case in found[:DISAGREEMENTS_SHOWN]:
         views = [
             f"{one['who']} said {one['label']}" + (f" in {one['source']}" if one["source"] else "")

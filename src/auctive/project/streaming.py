@@ -20,6 +20,7 @@ import polars as pl
 
 from auctive.data import files
 from auctive.errors import AuctiveError
+from auctive.phrases import needs_extra
 from auctive.project.ranking import Report, Scorer, joined
 from auctive.project.words import SCORE
 
@@ -103,7 +104,7 @@ def _client(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise AuctiveError("--scheduler needs Dask: pip install 'auctive[dask]'.") from None
+        raise AuctiveError(needs_extra("A scheduler", "dask")) from None
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -14,13 +14,14 @@ from auctive.data.files.contents import suffix_of
 from auctive.data.files.writing import WRITTEN
 from auctive.data.labels import SKIPS, label_key
 from auctive.errors import AuctiveError
+from auctive.phrases import counted
 from auctive.project import recording
 from auctive.project.ledger import Ledger
 from auctive.project.matching import plain
 from auctive.project.recording import Answer, Told
 from auctive.project.rows import as_text
 from auctive.project.settings import Settings
-from auctive.project.words import CHECK, LABEL, NOTE, NOTHING, ROW, count
+from auctive.project.words import CHECK, LABEL, NOTE, NOTHING, ROW
 
 SQLITE = b"SQLite format 3\0"
 LARGEST_TODO = 5_000_000
@@ -118,7 +119,7 @@ def check_output(ledger: Ledger, path: Path, inputs: Iterable[Path | None]) -> N
     typed = {(code, label_key(label)) for code, label in zip(codes, labels, strict=True)}
     if untold := sum(key not in (None, *SKIPS) for _, key in typed - told):
         raise AuctiveError(
-            f"{path} holds {count(untold, 'label')} that this project has not been told, and was "
+            f"{path} holds {counted(untold, 'label')} that this project has not been told, and was "
             "left as it is. Record them with `auctive tell`, or choose another name."
         )
 

@@ -87,7 +87,7 @@ def test_mistakes_are_named(tmp_path, monkeypatch):
     with pytest.raises(AuctiveError, match="cannot be used as a sentence model"):
         ActiveLearner(TEXTS, embeddings=tmp_path)
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(AuctiveError, match=r"auctive\[embeddings\]"):
+    with pytest.raises(AuctiveError, match=r"\.\[embeddings\]"):
         Project.create(tmp_path / "p.auctive", TEXTS, embeddings=True)
     assert not (tmp_path / "p.auctive").exists()
 

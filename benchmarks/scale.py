@@ -68,7 +68,7 @@ def million(seeds: int = 8):
         yield f"{size:,}", f"{np.mean(means):.4f}", f"{np.std(means, ddof=1) / seeds**0.5:.4f}"
 
 
-def rare(seeds: int = 4):
+def rare(seeds: int = 8):
     """Positives among the first 200 labels, in batches of 10, with 0.1% positives in a million."""
     yield "Seed", "Ours", "Forest margin"
     for seed in range(seeds):

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from auctive import ActiveLearner, AuctiveError
 from auctive.models.gp.classifier import AutoTrainer
-from auctive.strategies import shortlist
+from auctive.strategies import auto, shortlist
 from auctive.strategies.pairs import pairs_above_chance
 
 
@@ -87,7 +87,7 @@ def test_a_step_in_a_large_pool_scores_few_rows_and_still_finds_a_rare_class(str
     learner = run(started(X, y, strategy=strategy), y, 1)
     scored.clear()
     run(learner, y, 10)
-    assert sum(scored) / 10 < 10_000
+    assert sum(scored) / 10 < 15_000  # A batch of five searches five times.
     assert sum(learner.labels.values()) >= 8
 
 
@@ -111,3 +111,18 @@ def test_a_stream_works_before_any_label_and_refuses_a_bad_share():
     assert 15 <= len(learner.consider(X, share=0.2)) <= 20
     with pytest.raises(AuctiveError, match="share="):
         learner.consider(X, share=10)
+
+
+def test_a_wider_search_finds_more_of_a_class_too_rare_for_one_sample(monkeypatch):
+    monkeypatch.setattr(shortlist, "FRESH", 1200)
+    X, y = line(200_000, cut=4.8)
+
+    def found(searches):
+        monkeypatch.setattr(auto, "MOST_SEARCHES", searches)
+        learner = started(X, y)
+        for _ in range(8):
+            rows = learner.ask(10)
+            learner.tell(rows, y[rows])
+        return sum(learner.labels.values())
+
+    assert found(4) > 1.5 * found(0)

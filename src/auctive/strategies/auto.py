@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from auctive.arrays import Floats, Ints, sample
+from auctive.arrays import Floats, Ints, sample, smallest
 from auctive.models.fit import Labelled, LookAhead, Outcomes
 from auctive.models.gp.classifier import AutoFit
 from auctive.models.options import whole
@@ -18,6 +18,8 @@ BALANCED, SCARCE, MOST_TILT = 0.84, 0.54, 1.5
 """The rarest class's labels over an even share, where the tilt is 0 and where it is 1."""
 UNSEEN_SHARE = 0.005
 WORTH_A_TRY = 0.3
+MOST_SEARCHES, CHOICE = 4, 3
+"""For an unseen class: the extra samples of the pool, and the doubtful rows weighed for a pick."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,10 @@ class Auto:
 
     @single_blas()
     def pick(self, query: Query, n: int) -> Ints:
-        nearest = self._shortlist.best(query, self.candidates + n, lambda scored: scored.margins)
+        def search() -> Ints:
+            return self._shortlist.best(query, self.candidates + n, lambda scored: scored.margins)
+
+        nearest = search()
         if not isinstance(query.fit, AutoFit):
             return nearest[:n]
         # The outcomes grow with the square of the number of classes.
@@ -56,7 +61,14 @@ class Auto:
             return int(which[worth(ahead, which).argmax()])
 
         rows = sample(np.arange(len(query.pool)), max(2, round(self.rows / thinning)), query.rng)
-        finds = _likely_finds(query, nearest[:n], rows)
+        finds = nearest[:0]
+        if (rare := _unseen_class(query, rows)) is not None:
+            # The look-ahead is blind to it, whatever its tilt, so seek its rows and take them.
+            for _ in range(min(n, MOST_SEARCHES)):
+                nearest = search()
+            chances = query.fit.predict(nearest[: CHOICE * n]).chances[:, rare]
+            likeliest = smallest(-chances, n)
+            finds = nearest[likeliest[chances[likeliest] > WORTH_A_TRY]]
         rest = pick_greedily(query.holding(finds), n - len(finds), candidates, rows, best)
         return np.append(finds, rest)
 
@@ -96,15 +108,10 @@ def _tilt(labelled: Labelled) -> float:
     return float(np.clip((BALANCED - balance) / (BALANCED - SCARCE), 0, MOST_TILT))
 
 
-def _likely_finds(query: Query, nearest: Ints, rows: Ints) -> Ints:
-    """Those of `nearest` that may well be of a class too rare to show among the sampled `rows`.
-
-    The look-ahead is blind to such a class, whatever its tilt.
-    """
+def _unseen_class(query: Query, rows: Ints) -> int | None:
+    """The class, if any, that is too rare in a large pool to show among the sampled `rows`."""
     if len(query.pool) <= FRESH or not _tilt(query.labelled):
-        return nearest[:0]
-    rarest = _counts(query.labelled).argmin()
-    chances = query.fit.predict(np.append(nearest, rows)).chances[:, rarest]
-    if (chances[len(nearest) :] > 0.5).mean() > UNSEEN_SHARE:
-        return nearest[:0]
-    return nearest[chances[: len(nearest)] > WORTH_A_TRY]
+        return None
+    rarest = int(_counts(query.labelled).argmin())
+    seen = (query.fit.predict(rows).chances[:, rarest] > 0.5).mean()
+    return None if seen > UNSEEN_SHARE else rarest

@@ -1,6 +1,7 @@
 """A typed table to numeric features, fitted without labels."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from auctive.data.text import Words
 
 ROWS_TO_FIT = 20_000
 KNOTS = 128
+IN_STEP = 32
 DENSE_LEVELS = 64
 """A category's commonest levels get dense columns; any others get sparse ones."""
 ONE_HOT = np.sqrt(2.0)
@@ -164,35 +166,50 @@ def _curve(column: Floats) -> tuple[Floats, Floats]:
     known = np.sort(column[~np.isnan(column)])
     if not len(known) or known[0] == known[-1]:
         return np.zeros(1), np.zeros(1)
-    # Evenly in the Gaussian's own scale, so that the tails, where rare classes are, stay distinct.
-    gaussian = ndtri((np.arange(len(known)) + 0.5) / len(known))
-    spread = gaussian.searchsorted(np.linspace(gaussian[0], gaussian[-1], KNOTS))
-    knots = np.unique(known[spread])
+    knots = np.unique(known[_knot_ranks(len(known))])
     ranks = (known.searchsorted(knots, "left") + known.searchsorted(knots, "right")) / 2
-    scale = np.abs(known).max()  # Squares of very large numbers would overflow.
-    scores = (knots / scale - (known / scale).mean()) / (known / scale).std()
+    scale = max(-known[0], known[-1])  # Squares of very large numbers would overflow.
+    scaled = known / scale
+    scores = (knots / scale - scaled.mean()) / scaled.std()
     heights = ndtri(ranks / len(known)) + scores.clip(-4, 4)
     encoded = np.interp(known, knots, heights)
     return knots, (heights - encoded.mean()) / encoded.std()
+
+
+@lru_cache(maxsize=16)
+def _knot_ranks(count: int) -> Ints:
+    """Evenly in the Gaussian's own scale, so that tails, where rare classes are, stay distinct."""
+    gaussian = ndtri((np.arange(count) + 0.5) / count)
+    return gaussian.searchsorted(np.linspace(gaussian[0], gaussian[-1], KNOTS))
 
 
 @kernel
 def _follow_curves(
     numbers: Floats, knots: Floats, heights: Floats, ends: Ints, out: Floats
 ) -> None:
-    """`np.interp` for each column along its own curve, leaving blanks at 0."""
-    for i in range(numbers.shape[0]):
+    """`np.interp` for each column along its own curve, leaving blanks at 0.
+
+    Some rows are searched for in step, so that no lookup waits on another.
+    """
+    xs, lows = np.empty(IN_STEP), np.empty(IN_STEP, np.uint64)
+    for start in range(0, len(numbers), IN_STEP):
+        size = min(IN_STEP, len(numbers) - start)
         for j in range(numbers.shape[1]):
-            x, low, last = numbers[i, j], ends[j], ends[j + 1] - 1
-            if x <= knots[low]:
-                out[i, j] = heights[low]
-            elif x >= knots[last]:
-                out[i, j] = heights[last]
-            elif not np.isnan(x):
-                count = last - low
-                while count > 1:
-                    half = count >> 1
-                    low += half * (knots[low + half] <= x)
-                    count -= half
-                share = (x - knots[low]) / (knots[low + 1] - knots[low])
-                out[i, j] = heights[low] + share * (heights[low + 1] - heights[low])
+            first, last = ends[j], ends[j + 1] - 1
+            for i in range(size):
+                xs[i], lows[i] = numbers[start + i, j], first
+            count = last - first
+            while count > 1:
+                half = np.uint64(count >> 1)
+                for i in range(size):
+                    lows[i] += half * np.uint64(knots[lows[i] + half] <= xs[i])
+                count -= count >> 1
+            for i in range(size):
+                x, low = xs[i], np.int64(lows[i])
+                if x <= knots[first]:
+                    out[start + i, j] = heights[first]
+                elif x >= knots[last]:
+                    out[start + i, j] = heights[last]
+                elif not np.isnan(x):
+                    share = (x - knots[low]) / (knots[low + 1] - knots[low])
+                    out[start + i, j] = heights[low] + share * (heights[low + 1] - heights[low])

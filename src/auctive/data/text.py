@@ -16,7 +16,7 @@ MINOR = 0.7
 """The weight of a whole word or a pair beside a stem, whose news they partly repeat."""
 LONGEST_CELL = 100_000
 CHARACTERS_TO_FIT, ROWS_TO_FIT = 20_000_000, 200_000
-CHARACTERS_A_BLOCK = 2_000_000
+CHARACTERS_A_BLOCK = 6_000_000
 MOST_FEATURES = 300_000
 ROWS_TO_NEED_REPEATS = 200
 """From this many rows on, a feature that only one of them has is dropped: it links no two."""
@@ -43,7 +43,8 @@ class Words:
         words = pl.concat([found for found, _ in tokens]).unique().sort()
         self._stems, self._longer = words.str.head(STEM).unique().sort(), words.filter(_long(words))
         found = [self._keys(*column) for column in tokens]
-        self._known = np.unique(np.concatenate([keys for keys, _ in found]))
+        every_key = pl.Series(np.concatenate([keys for keys, _ in found]))
+        self._known = every_key.unique().sort().to_numpy()
         self._weights = np.ones(len(self._known), dtype=np.float32)
         counts = self._weighed(found, len(some))
 

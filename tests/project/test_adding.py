@@ -87,3 +87,11 @@ def test_an_open_project_follows_rows_that_another_added(make, claims):
     with Project(project.path) as other:
         other.add(claims[100:103].drop("fraud"))
     assert sorted(project.ask(5)) == [100, 101, 102]
+
+
+def test_a_column_filled_in_with_the_label_is_left_out_when_past_cases_are_added(make, claims):
+    waiting = claims[:200].drop("fraud").with_columns(state=pl.lit("pending"))
+    project = make(waiting)
+    project.add(claims[200:].with_columns(state="fraud"), label="fraud")
+    assert project.columns["state"] == "ignored"
+    assert project.columns["amount"] == "number"

@@ -11,7 +11,7 @@ from auctive.data.names import find_column, matching_names
 from auctive.data.remarks import without_remarks
 from auctive.errors import AuctiveError
 from auctive.project import columns, matching, recording, rows
-from auctive.project.founding import carried_labels, users_own
+from auctive.project.founding import carried_labels, filled_in_late, users_own
 from auctive.project.ledger import Ledger
 from auctive.project.recording import ADDING, FOUNDING, Answer, Told
 from auctive.project.settings import Settings
@@ -61,9 +61,9 @@ def add(
     extra = [name for name in frame.columns if name not in spelt and len(fresh)]
     extra += [name for name, theirs in spelt.items() if theirs == label and name != settings.label]
     changed = replace(settings, columns=settings.columns | dict.fromkeys(extra, "ignored"))
-    blocks = []
+    blocks, whole = [], ours
     if len(fresh):
-        _check_together(ours, theirs.take(fresh), changed)
+        whole = _together(ours, theirs.take(fresh), changed)
         blocks = rows.packed(frame[fresh])
         places = places.scatter(fresh, len(ours) + np.arange(len(fresh)))
     with ledger.writing() as db:
@@ -75,7 +75,10 @@ def add(
         )
         news = [answer for answer in answers if _is_news(ledger, answer)]
         rows.append(db, len(ours), blocks)
-        if extra:
+        if brought := {answer.row: answer.label for answer in news if answer.label is not None}:
+            late = filled_in_late(whole, {**ledger.labels, **brought}, changed)
+            changed = replace(changed, columns=changed.columns | late)
+        if changed != settings:
             db.execute("INSERT INTO settings (json) VALUES (?)", (changed.to_json(),))
         told = recording.record(ledger, db, news, who, source=source, key=ADDING)
     told = replace(told, repeated=len(answers) - len(news))
@@ -112,7 +115,7 @@ def _recognised(ours: "Table", theirs: "Table", settings: Settings) -> tuple[pl.
     return places, int(np.count_nonzero(differ))
 
 
-def _check_together(ours: "Table", fresh: "Table", settings: Settings) -> None:
+def _together(ours: "Table", fresh: "Table", settings: Settings) -> "Table":
     """From now on the rows are read as one table, which must give what each part gave alone."""
     frame = rows.stacked([ours.source, fresh.original()])
     limits.check_frame(frame)
@@ -131,3 +134,4 @@ def _check_together(ours: "Table", fresh: "Table", settings: Settings) -> None:
                 f"The new rows spell the {column.kind}s in column {column.name!r} in another way "
                 f"than the project does. Write them the same way. {NOTHING}"
             )
+    return both
